@@ -1,0 +1,37 @@
+"""Array types and small numeric helpers."""
+
+import io
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+
+
+def unit(vectors: Floats) -> Floats:
+    """Vectors scaled to length one along the last axis; a zero vector stays zero."""
+    return vectors / (np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None] + np.float32(1e-6))
+
+
+def sigmoid(logits: Any) -> Any:
+    return 0.5 * (1 + np.tanh(0.5 * logits))
+
+
+def run_keys(values: Ints, length: int) -> Ints:
+    """A hash of each run of `length` values."""
+    if len(values) < length:
+        return np.empty(0, dtype=np.int64)
+    return np.convolve(values, np.int64(1_000_003) ** np.arange(length), mode="valid")
+
+
+def dump_arrays(**arrays: Any) -> bytes:
+    """Arrays in NumPy's own format, which holds no code."""
+    buffer = io.BytesIO()
+    np.savez(buffer, **arrays)
+    return buffer.getvalue()
+
+
+def load_arrays(data: bytes) -> dict[str, Any]:
+    return dict(np.load(io.BytesIO(data), allow_pickle=False))

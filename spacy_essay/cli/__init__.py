@@ -1,0 +1,29 @@
+"""The `spacy-essay` command. It only parses arguments, and imports the rest once a command runs."""
+
+import sys
+
+import typer
+
+from ..errors import EssayError
+from .analyze import analyze
+from .corpus import convert, convert_persuade
+from .training import adapt, evaluate
+
+app = typer.Typer(
+    help="Read English essays: relevance to the prompt, sentence roles and paragraph scores.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # A traceback with local variables would print essays.
+    pretty_exceptions_enable=False,
+)
+for command in (analyze, evaluate, convert, convert_persuade, adapt):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="spacy-essay")
+    except (EssayError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

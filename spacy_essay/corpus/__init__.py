@@ -1,0 +1,1 @@
+"""The record that serves as both result and corpus, and converters into it."""

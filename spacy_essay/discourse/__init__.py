@@ -1,0 +1,1 @@
+"""Sentence labels: the tagger's model, and how its output becomes labels."""

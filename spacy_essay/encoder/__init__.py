@@ -1,0 +1,1 @@
+"""The shared encoder: word pieces, their topical vectors, and the ONNX network."""

@@ -1,0 +1,68 @@
+"""Run the encoder on one essay."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..arrays import Floats, Ints
+from .features import sentence_features
+from .lexicon import Lexicon
+from .packing import pack
+
+NETWORK_FILE, LEXICON_FILE = "network.onnx", "lexicon.npz"
+
+
+class Encoding(NamedTuple):
+    """What the heads know of an essay. Apart from `pieces`, each array has a row for each sentence."""
+
+    pieces: Ints
+    lengths: Ints
+    paragraph_of: Ints
+    meanings: Floats
+    features: Floats
+    alone: Floats
+    in_context: Floats
+    disorder: Floats
+
+    @classmethod
+    def of(cls, doc: Doc) -> "Encoding":
+        """The encoding of a Doc that has at least one sentence."""
+        stored = doc._.essay_encoding
+        return cls(*(stored[name] for name in cls._fields))
+
+
+class Encoder:
+    def __init__(self, files: dict[str, bytes], threads: int = 1) -> None:
+        self.files = {name: files[name] for name in (NETWORK_FILE, LEXICON_FILE)}
+        self.threads = threads
+        self.hash = hashlib.sha256(b"".join(self.files.values())).hexdigest()[:16]
+        self.lexicon = Lexicon.from_bytes(files[LEXICON_FILE])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A session cannot be sent to a spawned process, so that process builds its own.
+        return Encoder, (self.files, self.threads)
+
+    def encode(self, sentences: Sequence[str], paragraph_of: Ints) -> Encoding:
+        """One essay a call, because int8 ranges taken over a batch would tie its result to its neighbours."""
+        pieces = self.lexicon.split(sentences)
+        meanings = self.lexicon.meanings(pieces)
+        features = sentence_features(pieces, meanings, paragraph_of, self.lexicon)
+        outputs = self._session.run(None, pack(pieces)._asdict() | {"features": features})
+        lengths = np.array([len(sentence) for sentence in pieces])
+        return Encoding(np.concatenate(pieces), lengths, paragraph_of, meanings, features, *outputs)
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = self.threads
+        # That fused kernel is several times slower than the two that it replaces.
+        slow = ["SkipLayerNormFusion"]
+        providers = ["CPUExecutionProvider"]
+        return onnxruntime.InferenceSession(self.files[NETWORK_FILE], options, providers, disabled_optimizers=slow)

@@ -1,0 +1,155 @@
+"""The default method: four small decisions, learned on essays swapped between prompts."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from spacy.util import registry
+
+from ..arrays import Floats, Ints, dump_arrays, load_arrays, sigmoid
+from ..encoder.lexicon import Lexicon
+from ..errors import EssayError
+from .alone import Vocabulary, alone_features, read_vocabulary
+from .cohort import Summary, cohort_features
+from .drift import drift_features
+from .judge import Judge
+from .prompt import Prompt, read_prompt
+from .simulation import Simulation, Topic
+
+_MIN_COHORT = 3
+_MIN_TOPICS = 3
+_SUMMARY_WORDS = 150
+_OFF_TOPIC_PRIOR = 0.1
+_WRONG_PROMPT_PRIOR = 0.05
+_DRIFT_PRIOR = 0.01
+# Where the prompt is wrong for the class, an essay must be this much surer, in log odds, to be its exception.
+_EXCEPTION_MARGIN = 6
+
+
+class Verdict(NamedTuple):
+    relevance: float
+    off_topic: bool
+    cohort_size: int = 1
+    prompt_doubtful: bool = False
+
+
+class RelevanceMethod(Protocol):
+    """What the `method` of `prompt_relevance` must offer. A summary is a tuple that msgpack can carry."""
+
+    def fit(self, topics: Sequence[Topic], lexicon: Lexicon) -> None: ...
+    def read(self, prompt: str, pieces: Ints, paragraph_of: Ints, lexicon: Lexicon) -> tuple[Any, list[int]]: ...
+    def judge(self, prompt: str, summaries: Sequence[Any], lexicon: Lexicon) -> list[Verdict]: ...
+    def to_bytes(self) -> bytes: ...
+    def from_bytes(self, data: bytes) -> None: ...
+
+
+@registry.misc("spacy_essay.LearnedRelevance.v1")
+class LearnedRelevance:
+    def __init__(self, threshold: float = 0.5) -> None:
+        self.threshold = threshold
+        self.judges: dict[str, Judge] = {}
+        self._prompts: dict[str, Prompt] = {}
+
+    def read(self, prompt: str, pieces: Ints, paragraph_of: Ints, lexicon: Lexicon) -> tuple[Summary, list[int]]:
+        """An essay's summary, and the paragraphs that drift. `paragraph_of` has an entry for each piece."""
+        asked = self._prompt(prompt, lexicon)
+        words = read_vocabulary(pieces, asked, lexicon)
+        judged, features = drift_features(words, paragraph_of, asked)
+        drifting = judged[sigmoid(self.judges["drift"](features)) < self.threshold] if len(judged) else judged
+        return self._summary(asked, pieces, words), drifting.tolist()
+
+    def judge(self, prompt: str, summaries: Sequence[Any], lexicon: Lexicon) -> list[Verdict]:
+        """Verdicts for essays on one prompt. Neither their order nor duplicates change any."""
+        essays = [Summary(*summary) for summary in summaries]
+        distinct = dict(sorted({essay.fingerprint: essay for essay in essays}.items()))
+        log_odds = np.array([essay.log_odds for essay in distinct.values()])
+        relevance, right_prompt = sigmoid(log_odds), 1.0
+        if len(distinct) >= _MIN_COHORT:
+            each, whole = cohort_features(list(distinct.values()), self._prompt(prompt, lexicon))
+            right_prompt = sigmoid(self.judges["cohort"](whole))
+            beside_others, as_exception = sigmoid(self.judges["member"](each)), sigmoid(log_odds - _EXCEPTION_MARGIN)
+            relevance = right_prompt * beside_others + (1 - right_prompt) * as_exception
+        off_topic = relevance < self.threshold
+        doubtful = bool(len(distinct) >= _MIN_COHORT and off_topic.mean() > 0.75)
+        verdicts = {
+            key: Verdict(round(float(score), 4), bool(flag), len(distinct), doubtful)
+            for key, score, flag in zip(distinct, relevance, off_topic, strict=True)
+        }
+        return [verdicts[essay.fingerprint] for essay in essays]
+
+    def fit(self, topics: Sequence[Topic], lexicon: Lexicon) -> None:
+        if len(topics) < _MIN_TOPICS:
+            raise EssayError(f"Relevance is learned from essays on at least {_MIN_TOPICS} prompts, not {len(topics)}.")
+        self._prompts.clear()
+        simulation = Simulation(topics, lexicon)
+        scale = min(sum(len(topic.essays) for topic in topics), 3000)
+        self._fit_alone(simulation, 6 * scale)
+        self._fit_drift(simulation, 2 * scale)
+        self._fit_cohorts(simulation, scale)
+
+    def _fit_alone(self, simulation: Simulation, count: int) -> None:
+        features, labels = [], []
+        for prompt, pieces, on_topic in simulation.singles(count):
+            asked = self._prompt(prompt, simulation.lexicon)
+            features.append(alone_features(read_vocabulary(pieces, asked, simulation.lexicon), asked))
+            labels.append(on_topic)
+        self.judges["alone"] = Judge.fit(np.array(features), np.array(labels), _OFF_TOPIC_PRIOR)
+
+    def _fit_drift(self, simulation: Simulation, count: int) -> None:
+        features: list[Floats] = []
+        labels: list[bool] = []
+        for prompt, paragraphs, own in simulation.drifters(count):
+            asked = self._prompt(prompt, simulation.lexicon)
+            words = read_vocabulary(np.concatenate(paragraphs), asked, simulation.lexicon)
+            paragraph_of = np.repeat(np.arange(len(paragraphs)), [len(paragraph) for paragraph in paragraphs])
+            judged, rows = drift_features(words, paragraph_of, asked)
+            features.extend(rows)
+            labels.extend(own[judged])
+        self.judges["drift"] = Judge.fit(np.array(features), np.array(labels), _DRIFT_PRIOR)
+
+    def _fit_cohorts(self, simulation: Simulation, count: int) -> None:
+        members: list[Floats] = []
+        on_topic: list[bool] = []
+        cohorts, right_prompt = [], []
+        for cohort in simulation.cohorts(count):
+            if len(cohort.essays) >= _MIN_COHORT:
+                asked = self._prompt(cohort.prompt, simulation.lexicon)
+                summaries = [
+                    self._summary(asked, pieces, read_vocabulary(pieces, asked, simulation.lexicon))
+                    for pieces in cohort.essays
+                ]
+                each, whole = cohort_features(summaries, asked)
+                cohorts.append(whole)
+                right_prompt.append(cohort.right_prompt)
+                if cohort.right_prompt:
+                    members.extend(each)
+                    on_topic.extend(cohort.on_topic)
+        self.judges["member"] = Judge.fit(np.array(members), np.array(on_topic), _OFF_TOPIC_PRIOR)
+        self.judges["cohort"] = Judge.fit(np.array(cohorts), np.array(right_prompt), _WRONG_PROMPT_PRIOR)
+
+    def _summary(self, asked: Prompt, pieces: Ints, words: Vocabulary) -> Summary:
+        heaviest = np.argsort(-words.weights, kind="stable")[:_SUMMARY_WORDS]
+        return Summary(
+            hashlib.blake2b(pieces.tobytes(), digest_size=12).digest(),
+            float(self.judges["alone"](np.array(alone_features(words, asked)))),
+            words.meaning.astype(np.float16),
+            words.stems[heaviest],
+            words.weights[heaviest].astype(np.float16),
+        )
+
+    def _prompt(self, text: str, lexicon: Lexicon) -> Prompt:
+        if (prompt := self._prompts.get(text)) is None:
+            if len(self._prompts) > 500:
+                self._prompts.clear()
+            prompt = self._prompts[text] = read_prompt(text, lexicon)
+        return prompt
+
+    def to_bytes(self) -> bytes:
+        return dump_arrays(**{f"{n}.{k}": v for n, judge in self.judges.items() for k, v in judge._asdict().items()})
+
+    def from_bytes(self, data: bytes) -> None:
+        arrays = load_arrays(data)
+        names = sorted({key.partition(".")[0] for key in arrays})
+        self.judges = {name: Judge(*(arrays[f"{name}.{field}"] for field in Judge._fields)) for name in names}
+        self._prompts.clear()

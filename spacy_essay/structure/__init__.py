@@ -1,0 +1,1 @@
+"""Paragraph roles, paragraph scores and the score of the whole essay's organisation."""

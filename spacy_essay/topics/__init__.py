@@ -1,0 +1,1 @@
+"""Topic words: the words that say what an essay is about."""
