@@ -9,7 +9,8 @@ vars:
   name: essay_custom
   version: 0.1.0
   data: data  # For release: the folder that holds PERSUADE as persuade*.csv or persuade*.csv.gz.
-  epochs: 6
+  epochs: 6  # For release: passes of the encoder over PERSUADE.
+  release_steps: 2000
   persuade: --held-out corpus/persuade-split.json --fine-labels corpus/persuade-fine-labels.jsonl
 
 directories: [training, metrics, packages]
@@ -74,7 +75,7 @@ commands:
         --paths.train training/persuade/train.spacy --paths.dev training/persuade/dev.spacy
         --paths.encoder training/encoder --paths.start_from null --paths.keep_from null
         --training.batcher.size 32 --training.optimizer.learn_rate 0.001
-        --training.max_steps 2000 --training.eval_frequency 500 --training.patience 0
+        --training.max_steps ${vars.release_steps} --training.eval_frequency 500 --training.patience 0
     deps: [configs/train.cfg, training/persuade, training/encoder/network.onnx, training/encoder/lexicon.npz]
     outputs: [training/release/model-best]
 

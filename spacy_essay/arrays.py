@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
+# The names tell the reader what an array holds; NumPy's stubs lose track of it too often to check it.
+Floats = NDArray[Any]
+Ints = NDArray[Any]
 
 
 def unit(vectors: Floats) -> Floats:

@@ -1,11 +1,11 @@
 """Analyse a pile of essays without keeping their Docs."""
 
+import json
 import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-import srsly
 from rich.console import Console
 from rich.progress import track
 from spacy.language import Language
@@ -63,9 +63,9 @@ def analyze_essays(nlp: Language, essays: Iterable[Essay]) -> Iterator[Record]:
                 record = new_record(nlp, essay.id, essay.text, essay.prompt, essay.meta) | {"error": str(error)}
                 summary = None
             summaries.append(summary)
-            print(srsly.json_dumps(record), file=waiting)
+            print(json.dumps(record), file=waiting)
         relevance = relevance_pipe(nlp)
         verdicts = relevance.judge(summaries) if relevance else [None] * len(summaries)
         waiting.seek(0)
-        for record, verdict in zip(map(srsly.json_loads, waiting), verdicts, strict=True):
+        for record, verdict in zip(map(json.loads, waiting), verdicts, strict=True):
             yield with_verdict(record, verdict) if verdict else record

@@ -55,7 +55,7 @@ def make_sample(essay: PersuadeEssay, lexicon: Lexicon) -> Sample:
 
 def common_pieces(samples: Sequence[Sample]) -> Ints:
     """The pieces that essays on most prompts use more than once."""
-    by_prompt = defaultdict(list)
+    by_prompt: dict[str, list[Ints]] = defaultdict(list)
     for sample in samples:
         by_prompt[sample.prompt] += sample.sentences
     counted = (np.unique(np.concatenate(sentences), return_counts=True) for sentences in by_prompt.values())

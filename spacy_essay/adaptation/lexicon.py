@@ -31,7 +31,7 @@ def build_lexicon(teacher: str, essays: Iterable[tuple[str, str]]) -> Lexicon:
     tokenizer = Tokenizer.from_pretrained(teacher)
     tokenizer.no_padding()
     tokenizer.no_truncation()
-    vocabulary = [tokenizer.id_to_token(piece) for piece in range(tokenizer.get_vocab_size())]
+    vocabulary = [tokenizer.id_to_token(piece) or "" for piece in range(tokenizer.get_vocab_size())]
     is_content = np.array([w.isalpha() and len(w) > 2 and w not in STOP_WORDS | CONTRACTIONS for w in vocabulary])
     is_fragment = np.array([w.startswith("##") and len(w) > 4 and w[2:].isalpha() for w in vocabulary])
     stems = _stems(vocabulary, is_content)

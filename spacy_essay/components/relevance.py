@@ -65,7 +65,7 @@ class PromptRelevance(Stored, Pipe):
 
     def judge(self, summaries: Sequence[tuple[str, Any] | None]) -> list[Verdict | None]:
         """Judge each `doc._.relevance_summary` beside the others that have its prompt."""
-        cohorts = defaultdict(dict)
+        cohorts: dict[str, dict[int, Any]] = defaultdict(dict)
         for index, summary in enumerate(summaries):
             if summary:
                 cohorts[summary[0]][index] = summary[1]

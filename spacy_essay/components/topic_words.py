@@ -53,7 +53,7 @@ class TopicWords(Stored, Pipe):
             self.cfg["fitted"] = True
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        """No corpus has gold topic words, so: the share of on-topic essays with a word of their prompt in the top five."""
+        """For want of gold topic words: the share of on-topic essays whose top five has a word of the prompt."""
         hits = [
             any(word in example.reference._.prompt.lower() for word, _ in example.predicted._.topic_words[:5])
             for example in examples

@@ -1,10 +1,10 @@
 """The JSONL record, which is both a result and a line of a corpus."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, Self
 
-import srsly
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from ..errors import EssayError
@@ -78,8 +78,10 @@ def is_gold(record: Record, source: str | None) -> bool:
 
 def parse_line(line: str, place: str) -> Record:
     try:
-        record = srsly.json_loads(line)
-    except ValueError as error:
+        # Not srsly: its parser reads 0.1175 as 0.11750000000000001.
+        record = json.loads(line, parse_constant=lambda name: None)
+        json.dumps(record, ensure_ascii=False).encode()  # Fails on half of a surrogate pair, as spaCy would.
+    except (ValueError, RecursionError) as error:
         raise EssayError(f"{place} is not JSON in UTF-8: {error}") from error
     if not isinstance(record, dict):
         raise EssayError(f"{place} is not a JSON object.")

@@ -16,7 +16,7 @@ def softmax(logits: Floats) -> Floats:
 
 
 def decode(probabilities: Floats, label_weights: Floats) -> Ints:
-    """The likeliest label of each sentence. RI and ED pool their chances, so that doubt between them elects no third."""
+    """The likeliest labels. RI and ED pool their chances, so that doubt between them elects no third."""
     weighted = probabilities * label_weights
     support = weighted[:, _SUPPORT]
     weighted[:, _SUPPORT] = support.sum(axis=1, keepdims=True) * (support == support.max(axis=1, keepdims=True))

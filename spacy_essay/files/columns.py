@@ -8,7 +8,7 @@ from ..errors import EssayError
 from .essay import Essay
 
 # Within each role, a name in an earlier group wins; two names from one group are ambiguous.
-_USUAL_NAMES = {
+_USUAL_NAMES: dict[str, list[tuple[str, ...]]] = {
     "text": [("essay", "text", "fulltext", "essaytext", "response", "answer")],
     "id": [
         ("id",),
@@ -30,9 +30,9 @@ class Columns(NamedTuple):
 
     def matches(self, role: str, names: Iterable[str]) -> list[str]:
         wanted = getattr(self, role)
-        groups = [(_plain(wanted),)] if wanted else _USUAL_NAMES[role]
+        groups: list[tuple[str, ...]] = [(_plain(wanted),)] if wanted else _USUAL_NAMES[role]
         found = ([name for name in names if _plain(name) in group] for group in groups)
-        return next(filter(None, found), [])
+        return next((group for group in found if group), [])
 
     def find(self, names: list[str]) -> "Columns":
         chosen = []

@@ -1,14 +1,13 @@
 """Results as JSONL or CSV, written whole or not at all."""
 
 import csv
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-
-import srsly
 
 from ..corpus.record import Record
 from ..errors import EssayError
@@ -42,8 +41,9 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_jsonl(path: Path, records: Iterable[Record]) -> None:
-    with replacing(path) as scratch:
-        srsly.write_jsonl(scratch, records)
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        # Not srsly, which would round the numbers in users' metadata to ten places.
+        file.writelines(json.dumps(record) + "\n" for record in records)
 
 
 def write_csv(path: Path, records: Iterable[Record], meta_names: Iterable[str]) -> None:
@@ -71,6 +71,6 @@ def _flattened(record: Record) -> dict[str, str]:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, dict | list):
-        return srsly.json_dumps(value)
+        return json.dumps(value, ensure_ascii=False)
     # A spreadsheet would run text that looks like a formula.
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value

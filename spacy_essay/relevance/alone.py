@@ -1,6 +1,6 @@
 """The signs, in one essay, that it answers its prompt."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,7 @@ class Vocabulary(NamedTuple):
     closeness: Floats  # [stem, prompt stem], from 0 to 1
     uses: Ints  # For each use of a word, its row in the arrays above ...
     places: Ints  # ... and its index among the essay's pieces.
+    copied: float  # The share of the prompt that the essay pastes in.
 
     @property
     def meaning(self) -> Floats:
@@ -28,11 +29,13 @@ class Vocabulary(NamedTuple):
 
 
 def read_vocabulary(pieces: Ints, prompt: Prompt, lexicon: Lexicon) -> Vocabulary:
-    places = np.flatnonzero((lexicon.weights[pieces] > 0) & ~prompt.copied(pieces))
+    copied = prompt.copied(pieces)
+    places = np.flatnonzero((lexicon.weights[pieces] > 0) & ~copied)
     stems, uses, counts = np.unique(lexicon.stems[pieces[places]], return_inverse=True, return_counts=True)
     vectors = lexicon.vectors(stems)
     closeness = np.maximum(vectors @ prompt.vectors.T - _RELATED, 0) / (1 - _RELATED)
-    return Vocabulary(stems, (lexicon.weights[stems] * counts**0.75).astype("f"), vectors, closeness, uses, places)
+    weights = (lexicon.weights[stems] * counts**0.75).astype(np.float32)
+    return Vocabulary(stems, weights, vectors, closeness, uses, places, min(1, int(copied.sum()) / prompt.length))
 
 
 def bearing(words: Vocabulary, prompt: Prompt) -> Floats:
@@ -41,7 +44,7 @@ def bearing(words: Vocabulary, prompt: Prompt) -> Floats:
     return (words.closeness * telling).max(axis=1, initial=0)
 
 
-def alone_features(words: Vocabulary, prompt: Prompt) -> list[float]:
+def alone_features(words: Vocabulary, prompt: Prompt) -> list[Any]:
     exact = words.closeness > 0.99
     asked = prompt.weights**2 / (prompt.weights @ prompt.weights + 1e-6)
     on_prompt = bearing(words, prompt)

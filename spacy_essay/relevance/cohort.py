@@ -15,6 +15,7 @@ class Summary(NamedTuple):
 
     fingerprint: bytes
     log_odds: float  # Of being on topic, judged alone.
+    copied: float
     meaning: Floats
     stems: Ints
     weights: Floats
@@ -48,7 +49,7 @@ def cohort_features(essays: Sequence[Summary], prompt: Prompt) -> tuple[Floats, 
     # Words of the prompt are left out of this one, so that sprinkling them in gains nothing.
     own_words = normalised(words * ~asked)
     # Trust goes first to the essays that look on topic alone, then to those of them that are like one another.
-    prior = sigmoid(log_odds - min(2, np.quantile(log_odds, 0.75))) + 1e-4
+    prior = sigmoid(log_odds - min(2, float(np.quantile(log_odds, 0.75)))) + 1e-4
     trust = prior
     for _ in range(2):
         alike = likeness(words, trust)
@@ -58,12 +59,16 @@ def cohort_features(essays: Sequence[Summary], prompt: Prompt) -> tuple[Floats, 
     others_trust = (trust.sum() - trust)[rows]
     usage = (np.bincount(columns, trust[rows], minlength=len(stems))[columns] - trust[rows]) / (others_trust + 0.5)
     centre = trust @ meanings
+    core = usage**2 * np.minimum(weights, 1.5)
     signs = [
         alike,
         likeness(own_words, trust),
         np.einsum("ij,ij->i", meanings, unit(centre - meanings * trust[:, None])),
-        by_essay(usage**2 * np.minimum(weights, 1.5)),  # How much of the cohort's core vocabulary it has.
+        by_essay(core),  # How much of the cohort's core vocabulary it has.
         by_essay(usage * normalised(weights) ** 2),  # How much of its own theme the cohort shares.
+        by_essay(core * ~asked),
+        by_essay(np.sqrt(usage) * normalised(weights * ~asked) ** 2),
+        by_essay(asked * words**2),
     ]
     columns_out = []
     for sign in signs:
@@ -76,6 +81,8 @@ def cohort_features(essays: Sequence[Summary], prompt: Prompt) -> tuple[Floats, 
     each = [
         *columns_out,
         suspects - alike,
+        np.log1p(by_essay(np.maximum(weights - 1, 0) ** 2 * (1 - usage) ** 8 * ~asked)),  # A strong theme of its own.
+        [essay.copied for essay in essays],
         np.clip(log_odds, -8, 8),
         np.clip(log_odds - _median(log_odds, trust), -12, 3),
         length,

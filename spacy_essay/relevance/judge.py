@@ -8,6 +8,8 @@ import numpy as np
 from ..arrays import Floats
 
 _HIDDEN, _MEMBERS = 8, 4
+# Strong, because real cohorts differ from simulated ones and a freer network then flags honest essays.
+_PENALTY = 1e-3
 
 
 class Judge(NamedTuple):
@@ -22,7 +24,7 @@ class Judge(NamedTuple):
         return np.tanh(features @ self.hidden + self.hidden_bias) @ self.output + self.output_bias
 
     @classmethod
-    def fit(cls, features: Floats, on_topic: Floats, off_topic_prior: float, alpha: float = 0.3) -> "Judge":
+    def fit(cls, features: Floats, on_topic: Floats, off_topic_prior: float) -> "Judge":
         """Log odds of being on topic, where a share `off_topic_prior` of cases are not."""
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPClassifier
@@ -31,9 +33,9 @@ class Judge(NamedTuple):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
             members = [
-                MLPClassifier((_HIDDEN,), "tanh", solver="lbfgs", alpha=alpha, max_iter=150, random_state=seed).fit(
-                    (features - mean) / scale, on_topic
-                )
+                MLPClassifier(
+                    (_HIDDEN,), "tanh", solver="lbfgs", alpha=_PENALTY * len(features), max_iter=150, random_state=seed
+                ).fit((features - mean) / scale, on_topic)
                 for seed in range(_MEMBERS)
             ]
         hidden = np.hstack([member.coefs_[0] for member in members]) / scale[:, None]

@@ -1,6 +1,7 @@
 """The default method: four small decisions, learned on essays swapped between prompts."""
 
 import hashlib
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -22,7 +23,9 @@ _MIN_TOPICS = 3
 _SUMMARY_WORDS = 150
 _OFF_TOPIC_PRIOR = 0.1
 _WRONG_PROMPT_PRIOR = 0.05
-_DRIFT_PRIOR = 0.01
+_DRIFT_PRIOR = 0.02
+# In summed word weights: from about one sentence, which is never enough to flag, to about three.
+_ENOUGH_CONTENT = (2, 9)
 # Where the prompt is wrong for the class, an essay must be this much surer, in log odds, to be its exception.
 _EXCEPTION_MARGIN = 6
 
@@ -57,6 +60,7 @@ class LearnedRelevance:
         words = read_vocabulary(pieces, asked, lexicon)
         judged, features = drift_features(words, paragraph_of, asked)
         drifting = judged[sigmoid(self.judges["drift"](features)) < self.threshold] if len(judged) else judged
+        drifting = drifting if asked.definiteness == 1 else drifting[:0]
         return self._summary(asked, pieces, words), drifting.tolist()
 
     def judge(self, prompt: str, summaries: Sequence[Any], lexicon: Lexicon) -> list[Verdict]:
@@ -64,12 +68,17 @@ class LearnedRelevance:
         essays = [Summary(*summary) for summary in summaries]
         distinct = dict(sorted({essay.fingerprint: essay for essay in essays}.items()))
         log_odds = np.array([essay.log_odds for essay in distinct.values()])
-        relevance, right_prompt = sigmoid(log_odds), 1.0
+        relevance = sigmoid(log_odds)
         if len(distinct) >= _MIN_COHORT:
-            each, whole = cohort_features(list(distinct.values()), self._prompt(prompt, lexicon))
-            right_prompt = sigmoid(self.judges["cohort"](whole))
+            asked = self._prompt(prompt, lexicon)
+            each, whole = cohort_features(list(distinct.values()), asked)
+            right_prompt = 1 - asked.definiteness * sigmoid(-self.judges["cohort"](whole))
             beside_others, as_exception = sigmoid(self.judges["member"](each)), sigmoid(log_odds - _EXCEPTION_MARGIN)
             relevance = right_prompt * beside_others + (1 - right_prompt) * as_exception
+        # A few words cannot show that their writer meant something else.
+        content = np.array([essay.weights.sum(dtype=float) for essay in distinct.values()])
+        benefit_of_doubt = np.interp(content, _ENOUGH_CONTENT, (1 - _OFF_TOPIC_PRIOR, 0))
+        relevance = relevance + benefit_of_doubt * (1 - relevance)
         off_topic = relevance < self.threshold
         doubtful = bool(len(distinct) >= _MIN_COHORT and off_topic.mean() > 0.75)
         verdicts = {
@@ -86,7 +95,7 @@ class LearnedRelevance:
         scale = min(sum(len(topic.essays) for topic in topics), 3000)
         self._fit_alone(simulation, 6 * scale)
         self._fit_drift(simulation, 2 * scale)
-        self._fit_cohorts(simulation, scale)
+        self._fit_cohorts(simulation, 2 * scale)
 
     def _fit_alone(self, simulation: Simulation, count: int) -> None:
         features, labels = [], []
@@ -129,10 +138,12 @@ class LearnedRelevance:
         self.judges["cohort"] = Judge.fit(np.array(cohorts), np.array(right_prompt), _WRONG_PROMPT_PRIOR)
 
     def _summary(self, asked: Prompt, pieces: Ints, words: Vocabulary) -> Summary:
+        log_odds = float(self.judges["alone"](np.array(alone_features(words, asked))))
         heaviest = np.argsort(-words.weights, kind="stable")[:_SUMMARY_WORDS]
         return Summary(
             hashlib.blake2b(pieces.tobytes(), digest_size=12).digest(),
-            float(self.judges["alone"](np.array(alone_features(words, asked)))),
+            asked.definiteness * log_odds + (1 - asked.definiteness) * math.log(1 / _OFF_TOPIC_PRIOR - 1),
+            words.copied,
             words.meaning.astype(np.float16),
             words.stems[heaviest],
             words.weights[heaviest].astype(np.float16),

@@ -10,7 +10,7 @@ from ..encoder.lexicon import Lexicon
 
 _INSTRUCTIONS = """
     write writing written essay essays composition paragraph paragraphs response answer question prompt task topic
-    assignment homework draft title untitled explanatory argumentative persuasive narrative expository informative
+    assignment draft title untitled explanatory argumentative persuasive narrative expository informative
     argue argument arguments persuade convince convincing explain explanation describe description discuss discussion
     analyze analyse evaluate compare contrast consider imagine tell inform state suggest suggests opinion view views
     viewpoint position claim claims counterclaims thesis agree disagree extent statement support supporting reason
@@ -36,7 +36,9 @@ class Prompt(NamedTuple):
     vectors: Floats
     meaning: Floats
     runs: Ints
+    length: int
     is_open: bool
+    definiteness: float  # From 0 for "Essay 2" to 1 for a prompt that names a subject.
 
     def copied(self, pieces: Ints) -> Ints:
         """Which pieces of an essay lie in a long run taken word for word from the prompt."""
@@ -59,5 +61,7 @@ def read_prompt(text: str, lexicon: Lexicon) -> Prompt:
         vectors,
         unit(weights @ vectors),
         np.unique(run_keys(pieces, _COPIED_RUN)),
+        len(pieces),
         bool(_OPEN.search(text)),
+        float(np.clip(2 * weights[~is_instruction].sum() - 0.4, 0, 1)),
     )

@@ -48,13 +48,17 @@ class Simulation:
                 essays = self._essays(self._other(own), size, short_share)
                 yield Cohort(prompt, essays, [False] * len(essays), False)
                 continue
+            if self.rng.random() < 0.15:
+                prompt = self._loose_title(topic)
             share = 0 if topic.is_open else self.rng.choice(_STRANGER_SHARES)
             essays = self._essays(topic, max(2, round(size * (1 - share))), short_share)
             wanted = min(self.rng.poisson(len(essays) * share / (1 - share)), len(essays) - 1)
             near = self.rng.random() < 0.3
             strangers = [self._essays(self._other(own, near), 1, short_share)[0] for _ in range(wanted)]
-            if self.rng.random() < 0.12:
-                strangers = [self._stuffed(essay, prompt) for essay in strangers]
+            if self.rng.random() < 0.25:
+                strangers = [self._pasted(self._stuffed(essay, prompt), prompt, 0.8) for essay in strangers]
+            # Honest writers paste the prompt too, so that alone must not count against an essay.
+            essays = [self._pasted(essay, prompt, 0.06) for essay in essays]
             yield Cohort(prompt, essays + strangers, [True] * len(essays) + [False] * len(strangers), True)
 
     def singles(self, count: int) -> Iterator[tuple[str, Ints, bool]]:
@@ -80,6 +84,14 @@ class Simulation:
     def _wording(self, topic: Topic) -> str:
         return topic.wordings[-1 if self.rng.random() < 0.4 else 0]
 
+    def _loose_title(self, topic: Topic) -> str:
+        """Archives file essays under titles that few of them echo: here, words that some of them happen to use."""
+        pieces = np.concatenate(
+            [np.concatenate(topic.essays[at]) for at in self.rng.integers(len(topic.essays), size=5)]
+        )
+        content = pieces[self.lexicon.weights[pieces] > 0.3]
+        return self.lexicon.tokenizer.decode(self.rng.choice(content if len(content) else pieces, 3).tolist())
+
     def _other(self, own: int, near: bool = False) -> Topic:
         others = self.neighbours[own][:2] if near else self.neighbours[own]
         return self.topics[self.rng.choice(others, p=self.chances[others] / self.chances[others].sum())]
@@ -100,4 +112,7 @@ class Simulation:
         telling = self.lexicon.weights[pieces].astype(float) + 1e-3
         places = np.arange(0, len(essay), self.rng.integers(15, 50))
         keywords = self.rng.choice(self.rng.choice(pieces, 8, p=telling / telling.sum()), len(places))
-        return np.concatenate([pieces, np.insert(essay, places, keywords)])
+        return np.insert(essay, places, keywords)
+
+    def _pasted(self, essay: Ints, prompt: str, chance: float) -> Ints:
+        return np.concatenate([*self.lexicon.split([prompt]), essay]) if self.rng.random() < chance else essay

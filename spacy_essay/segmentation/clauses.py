@@ -7,6 +7,7 @@ from .paragraphs import Bounds
 # Well-punctuated sentences seldom pass this many words.
 RUN_ON_WORDS = 50
 _MIN_WORDS = 7
+_SIGNPOST_STRENGTH = 4.0
 _WORD = re.compile(r"\S+")
 
 _SIGNPOST = (
@@ -24,7 +25,7 @@ _VERB = (
 _CLAUSE = rf"(?:(?:{_SUBJECT})(?:['’](?:s|re|m|ll|ve)| (?:{_VERB}))|its|thats|im)"
 # What a new thought starts with, beside how sure a sign it is.
 _STARTS = [
-    (4.0, re.compile(rf"(?:(?:and|so|but) )?(?:{_SIGNPOST})\b", re.IGNORECASE)),
+    (_SIGNPOST_STRENGTH, re.compile(rf"(?:(?:and|so|but) )?(?:{_SIGNPOST})\b", re.IGNORECASE)),
     (3.5, re.compile(r"(?:The|This|That|They|There|It|If|In|We|You|But|So|And|Also|When|Some|My|For|Then)\b")),
     (2.5, re.compile(rf"(?:but|so|also|plus|then|and) (?:{_SUBJECT}|if|when|the|some|that)\b", re.IGNORECASE)),
     (2.0, re.compile(rf"{_CLAUSE}\b", re.IGNORECASE)),
@@ -61,8 +62,10 @@ def _break_strength(tokens: list[str], index: int) -> float:
 
 
 def _next_cut(strengths: list[float], first: int) -> int | None:
-    """The best break within reach. The less that is left, the surer it must be."""
+    """The first signpost within reach, or else the best break. The less that is left, the surer it must be."""
     reach = range(first + _MIN_WORDS, min(first + RUN_ON_WORDS, len(strengths) - _MIN_WORDS) + 1)
+    if signpost := next((index for index in reach if strengths[index] >= _SIGNPOST_STRENGTH), None):
+        return signpost
     best = max(reach, key=lambda index: strengths[index] - abs(index - first - 20) / 30, default=None)
     if best is None:
         return None

@@ -35,7 +35,7 @@ def token_bounds(doc: Doc, stretches: Sequence[Bounds]) -> list[Bounds]:
     if not stretches:
         return []
     offsets = doc.to_array("IDX").astype(np.int64)
-    starts, ends = np.array(stretches).T
+    starts, ends = np.array(stretches)[:, 0], np.array(stretches)[:, 1]
     first = np.searchsorted(offsets, starts, side="right") - 1
     last = np.minimum(np.searchsorted(offsets, ends), np.append(first[1:], len(doc)))
     return list(zip(first.tolist(), last.tolist(), strict=True))
