@@ -35,6 +35,7 @@ def read(folder, name, content, **columns):
     [
         *(table(ROWS).encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "windows-1252")),
         *(table(ROWS, delimiter=separator) for separator in ";\t|"),
+        'id, essay, prompt, class\n007, "' + TEXT.replace('"', '""') + '", Money, 9B',
         "sep=;\n" + table(ROWS, delimiter=";"),
         table([["Essay"], ["Class 9B, spring"], [], *ROWS, ["", "", "", ""], []]),
         table([[" ID", "Full Text ", "PROMPT", "class"], ROWS[1]]),

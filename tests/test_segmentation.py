@@ -130,6 +130,10 @@ def test_a_stop_glued_to_the_next_word_ends_its_own_sentence(nlp):
     ]
 
 
+def test_a_held_down_key_is_one_token(nlp):
+    assert [len(token) for token in nlp.make_doc("Stop " + "!" * 50_000)] == [4, 50_000]
+
+
 @given(st.sets(st.integers(0, 60), max_size=12), st.integers(0, 60), st.integers(1, 30))
 def test_most_covering_agrees_with_counting(cuts, start, length):
     others = list(pairwise(sorted(cuts)))[::2]

@@ -22,6 +22,8 @@ for command in (analyze, evaluate, convert, convert_persuade, adapt):
 
 
 def main() -> None:
+    # A name that the terminal cannot show must not stop the run.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="spacy-essay")
     except (EssayError, OSError) as error:

@@ -17,9 +17,9 @@ _HEADER_WITHIN = 30
 def read_table(content: str, name: str, columns: Columns) -> Iterator[Essay]:
     # An oversized essay is refused by its own record, not by the parser.
     csv.field_size_limit(max(csv.field_size_limit(), len(content)))
-    separator, header_row = _find_header(content[:100_000], columns)
+    separator, header_row, spaced = _find_header(content[:100_000], columns)
     # Strict, because a quotation mark left open would otherwise swallow the essays after it.
-    rows = csv.reader(io.StringIO(content, newline=""), delimiter=separator, strict=True)
+    rows = csv.reader(io.StringIO(content, newline=""), delimiter=separator, skipinitialspace=spaced, strict=True)
     number = header_row + 1
     try:
         header = [cell.strip() for cell in next(islice(rows, header_row, None))]
@@ -37,8 +37,8 @@ def read_table(content: str, name: str, columns: Columns) -> Iterator[Essay]:
         raise EssayError(f"Nothing after row {number} can be read: a quotation mark is misplaced ({error}).") from error
 
 
-def _find_header(head: str, columns: Columns) -> tuple[str, int]:
-    """The separator and the row that together give the most known column names."""
+def _find_header(head: str, columns: Columns) -> tuple[str, int, bool]:
+    """The separator and the row that together give the most known names, and whether a space follows separators."""
     candidates = []
     for separator in _NO_SEPARATOR + _SEPARATORS:
         for number, cells in enumerate(
@@ -47,11 +47,10 @@ def _find_header(head: str, columns: Columns) -> tuple[str, int]:
             if any(map(str.strip, cells)):
                 known = [bool(columns.matches(role, cells)) for role in Columns._fields]
                 rank = (known[0], sum(known), len(cells) > 1, -number, len(cells))
-                candidates.append((rank, separator, number))
+                candidates.append((rank, (separator, number, len(cells) > 1 and cells[1].startswith(" "))))
     if not candidates:
         raise EssayError("The table is empty.")
-    _, separator, number = max(candidates, key=lambda candidate: candidate[0])
-    return separator, number
+    return max(candidates, key=lambda candidate: candidate[0])[1]
 
 
 def _distinct(header: list[str]) -> list[str]:

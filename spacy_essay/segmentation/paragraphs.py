@@ -13,6 +13,10 @@ _DANGLING = re.compile(
 )
 _GREETING = re.compile(r"(?:dear|to|hello|hi|greetings|good (?:morning|afternoon|evening))\b", re.IGNORECASE)
 _SIGN_OFF = re.compile(r"(?:sin[cs]\w*ly|yours|regards|respectfully|best wishes|thank(?:s| you))\b", re.IGNORECASE)
+_OPENING = re.compile(
+    r"In conclusion|To (?:conclude|sum)|All in all|Overall|First(?:ly| of|,)|Second|Third|Lastly|Finally|"
+    r"(?:Another|One|(?:My|The) (?:first|second|third|next|last|final)) reason|Sincerely"
+)
 _LIST_ITEM = re.compile(r"(?:[-*•]|\w[.)])\s")
 _WRAP_WIDTHS = range(30, 161)
 _HEADING_WORDS = 10
@@ -66,8 +70,12 @@ def _unwrap(lines: list[_Line]) -> list[Bounds]:
     if width not in _WRAP_WIDTHS or cut_short < max(2, sum(filled) / 2):
         return [(line.start, line.end) for line in lines]
     blocks = [(lines[0].start, lines[0].end)]
+    margin = min(line.indent for line in lines) + 1
+    unmarked = not any(line.after_blank or line.indent > margin for line in lines[1:])
     for full, (line, following) in zip(filled, pairs, strict=True):
-        if full and following.indent <= line.indent + 1:
+        # With neither blank lines nor indents, only the wording shows a paragraph that ends on a full line.
+        opens = unmarked and _FINISHED.search(line.text) and _OPENING.match(following.text)
+        if full and following.indent <= margin and not opens:
             blocks[-1] = (blocks[-1][0], following.end)
         else:
             blocks.append((following.start, following.end))

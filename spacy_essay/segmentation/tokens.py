@@ -13,6 +13,8 @@ from spacy.util import compile_infix_regex, compile_prefix_regex, registry
 from .paragraphs import Bounds
 
 _STOP_BEFORE_WORD = r"""(?<![.!?…])[.!?…]+(?:[”’)\]]|["'](?!\w))*(?=["'“‘(\[]*[^\W\d])"""
+# spaCy strips marks one at a time, in quadratic time: a held-down "!" key would take minutes.
+_ENDLESS = re.compile(r"\S{150}")
 _ADDRESS = re.compile(r"(?:\w+://|www\.)\S+$|[\w.+-]+@\S+$|[\w.-]+\.(?:com|org|net|edu|gov)(?:/\S*)?$", re.IGNORECASE)
 
 
@@ -24,6 +26,7 @@ def create_tokenizer() -> Callable[[Language], Tokenizer]:
         tokenizer: Tokenizer = registry.tokenizers.get("spacy.Tokenizer.v1")()(nlp)
         tokenizer.prefix_search = compile_prefix_regex([_STOP_BEFORE_WORD, *(nlp.Defaults.prefixes or ())]).search
         tokenizer.infix_finditer = compile_infix_regex([_STOP_BEFORE_WORD, *(nlp.Defaults.infixes or ())]).finditer
+        tokenizer.token_match = _ENDLESS.match
         tokenizer.url_match = _ADDRESS.match
         return tokenizer
 
