@@ -9,7 +9,7 @@ from ..arrays import Floats
 
 _HIDDEN, _MEMBERS = 8, 4
 # Strong, because real cohorts differ from simulated ones and a freer network then flags honest essays.
-_PENALTY = 1e-3
+_PENALTY = 7e-4
 
 
 class Judge(NamedTuple):

@@ -55,6 +55,8 @@ class Simulation:
             wanted = min(self.rng.poisson(len(essays) * share / (1 - share)), len(essays) - 1)
             near = self.rng.random() < 0.3
             strangers = [self._essays(self._other(own, near), 1, short_share)[0] for _ in range(wanted)]
+            if self.rng.random() < 0.2:
+                essays, strangers = ([self._with_own_examples(e, own) for e in group] for group in (essays, strangers))
             if self.rng.random() < 0.25:
                 strangers = [self._pasted(self._stuffed(essay, prompt), prompt, 0.8) for essay in strangers]
             # Honest writers paste the prompt too, so that alone must not count against an essay.
@@ -106,6 +108,12 @@ class Simulation:
         length = int(np.exp(self.rng.uniform(np.log(10), np.log(200))))
         start = self.rng.integers(max(1, len(essay) - length)) if self.rng.random() < 0.4 else 0
         return essay[start : start + length]
+
+    def _with_own_examples(self, essay: Ints, own: int) -> Ints:
+        """On a broad prompt each writer brings examples that nobody else has: here, the openings of other essays."""
+        donors = (self.topics[at] for at in self.rng.choice(self.neighbours[own], self.rng.integers(1, 4)))
+        examples = [self._essays(donor, 1, 0)[0][:150] for donor in donors]
+        return np.concatenate([essay[: self.rng.integers(100, 400)], *examples])
 
     def _stuffed(self, essay: Ints, prompt: str) -> Ints:
         pieces = self.lexicon.split([prompt])[0]
