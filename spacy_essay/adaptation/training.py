@@ -25,10 +25,10 @@ def train(
     lexicon: Lexicon,
     samples: Sequence[Sample],
     epochs: float,
-    checkpoint: Path,
+    checkpoints: Path,
     report: Callable[[Objective], str],
 ) -> Objective:
-    """Fine-tune, pruning during the first epoch. A checkpoint is written after each epoch."""
+    """Fine-tune, pruning during the first epoch, and keep a checkpoint of each epoch in the folder `checkpoints`."""
     torch.manual_seed(0)
     network = Network(AutoModel.from_pretrained(pretrained), torch.from_numpy(common_pieces(samples)))
     objective = Objective(network, lexicon)
@@ -47,8 +47,9 @@ def train(
     stage_steps = max(1, min(len(steps) // 5, epoch_steps * 2 // 3) // _PRUNING_STAGES)
 
     done = 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, weights_only=True)
+    checkpoints.mkdir(exist_ok=True)
+    if earlier := sorted(checkpoints.glob("*.pt")):
+        saved = torch.load(earlier[-1], weights_only=True)
         for pruner in pruners:
             pruner.prune(1.0)
         objective.load_state_dict(saved["objective"])
@@ -71,11 +72,21 @@ def train(
             for pruner in pruners:
                 pruner.prune(step / stage_steps / _PRUNING_STAGES)
         if step % epoch_steps == 0 or step == len(steps):
-            partial = checkpoint.with_suffix(".partial")
+            partial = checkpoints / "partial"
             torch.save(
                 {"objective": objective.state_dict(), "optimizer": optimizer.state_dict(), "step": step}, partial
             )
-            partial.replace(checkpoint)
+            partial.replace(checkpoints / f"{step:08}.pt")
             minutes = (time.monotonic() - started) / 60
             print(f"Step {step} of {len(steps)}, {minutes:.0f} min: {report(objective.eval())}", flush=True)
+    objective.load_state_dict(_mean_of_later_half(sorted(checkpoints.glob("*.pt"))))
     return objective.eval()
+
+
+def _mean_of_later_half(checkpoints: list[Path]) -> dict[str, torch.Tensor]:
+    """Each late epoch overfits in its own way, so their mean does better on dev than any of them."""
+    states = [torch.load(path, weights_only=True)["objective"] for path in checkpoints[len(checkpoints) // 2 :]]
+    return {
+        name: torch.stack([state[name] for state in states]).mean(0) if last.is_floating_point() else last
+        for name, last in states[-1].items()
+    }

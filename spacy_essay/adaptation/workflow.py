@@ -27,8 +27,8 @@ def adapt(essays: Sequence[PersuadeEssay], dev: Sequence[PersuadeEssay], output:
     lexicon = build_lexicon(LEXICON_TEACHER, [(essay.prompt_name, essay.text) for essay in essays])
     samples = [make_sample(essay, lexicon) for essay in essays]
     report = partial(_report, [make_sample(essay, lexicon) for essay in dev])
-    checkpoint = output / f"checkpoint-{len(samples)}-essays-{epochs:g}-epochs.pt"
-    objective = train(PRETRAINED, lexicon, samples, epochs, checkpoint, report)
+    checkpoints = output / f"checkpoints-{len(samples)}-essays-{epochs:g}-epochs"
+    objective = train(PRETRAINED, lexicon, samples, epochs, checkpoints, report)
     (output / LEXICON_FILE).write_bytes(lexicon.to_bytes())
     (output / NETWORK_FILE).write_bytes(export(objective, max(samples[:50], key=lambda sample: len(sample.sentences))))
 

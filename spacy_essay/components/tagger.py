@@ -28,8 +28,8 @@ from .storage import SHIPPED
     assigns=["doc.spans", "doc._.discourse"],
     default_config={
         "model": {"@architectures": "spacy_essay.SentenceHead.v1", "width": 64},
-        # Rare labels lose most close calls; these weights, tuned on dev, give some back.
-        "label_weights": {"MC": 1.2, "RS": 1.1, "CS": 1.5, "TST": 1.5, "IRL": 1.0},
+        # Tuned on dev. Rare labels lose most close calls, and training plants more digressions than real essays have.
+        "label_weights": {"RS": 1.1, "CS": 1.5, "TST": 1.5, "IRL": 0.8},
     },
     default_score_weights={"discourse_acc": 0.5, "discourse_macro_f": 0.5, "discourse_per_type": None},
 )

@@ -1,9 +1,10 @@
 """What the encoder knows of words out of context: their pieces, topical vectors and weights."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -13,6 +14,7 @@ from ..arrays import Floats, Ints, dump_arrays, load_arrays, unit
 # Corpora hide names behind masks such as @CAPS1 and Generic_Name, which say nothing of the topic.
 _NAME_MASK = re.compile(r"@[A-Z]+\d*|\bGeneric_\w+|\b[A-Z]+_(?:NAME|PII|ADDRESS|NUMBER)\b")
 _PLAIN_MARKS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "…": "..."})
+_CACHED_WORDS = 50_000
 
 
 @dataclass
@@ -28,8 +30,7 @@ class Lexicon:
         """The pieces of each text; at least one, so that every sentence has a vector."""
         unknown = [self.tokenizer.token_to_id("[UNK]")]
         plain = (_NAME_MASK.sub("[MASK]", text if text.isascii() else text.translate(_PLAIN_MARKS)) for text in texts)
-        # One at a time: the batch call starts threads that fight with other processes.
-        return [np.array(self.tokenizer.encode(text, add_special_tokens=False).ids or unknown) for text in plain]
+        return [np.array(list(chain.from_iterable(map(self._split_word, text.split()))) or unknown) for text in plain]
 
     def vectors(self, pieces: Ints) -> Floats:
         """Topical vectors of unit length."""
@@ -40,6 +41,11 @@ class Lexicon:
         pieces = np.concatenate(sentences)
         starts = np.cumsum([0, *map(len, sentences[:-1])])
         return unit(np.add.reduceat(self.directions[pieces] * (self._scales * self.weights)[pieces, None], starts))
+
+    @cached_property
+    def _split_word(self) -> Callable[[str], list[int]]:
+        tokenizer = self.tokenizer
+        return lru_cache(_CACHED_WORDS)(lambda word: tokenizer.encode(word, add_special_tokens=False).ids)
 
     @cached_property
     def _scales(self) -> Floats:

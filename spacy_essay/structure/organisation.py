@@ -19,6 +19,7 @@ ELEMENTS = {
     "conclusion": ("CC",),
 }
 _RUN = 4
+_USUAL_PIECES = 450
 
 
 class Organisation(NamedTuple):
@@ -34,8 +35,8 @@ class Organisation(NamedTuple):
 
     @property
     def score(self) -> float:
-        substance = 0.2 * self.completeness + 0.35 * self.development + 0.1 * self.paragraphing + 0.35 * self.quality
-        return round(substance * (0.6 + 0.4 * self.order) * self.originality, 4)
+        substance = 0.12 * self.completeness + 0.4 * self.development + 0.08 * self.paragraphing + 0.4 * self.quality
+        return round(substance * (0.75 + 0.25 * self.order) * self.originality, 4)
 
 
 def judge_organisation(
@@ -49,7 +50,7 @@ def judge_organisation(
     total = argued.sum()
     return Organisation(
         completeness=1 - len(missing) / max(1, len(expected)),
-        development=float(total / (total + 350) * 1.3 if total < 1166 else 1),
+        development=float(1 - np.exp(-total / _USUAL_PIECES)),
         # Four paragraphs of some substance earn it all; a wall of text or a line a sentence earns little.
         paragraphing=float(min(1, np.minimum(by_paragraph / 50, 1).dot(by_paragraph >= 25) / 4)),
         quality=float(by_paragraph @ paragraph_quality / (total + 1e-6)),
