@@ -20,6 +20,8 @@ _MASKED_CONTENT = 0.15
 _MASKED_OTHER = 0.03
 _UNBROKEN_SHARE = 0.1
 _SENTENCES_A_STEP = 160
+# It halves the training time where the processor has it, and is far slower where it must be emulated.
+_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 class Objective(nn.Module):
@@ -41,7 +43,9 @@ class Objective(nn.Module):
             # Hiding topical words makes the network rely on what holds for any prompt.
             chance = _MASKED_OTHER + _MASKED_CONTENT * self.lexicon.weights[packed.pieces]
             packed.pieces[rng.random(chance.shape) < chance] = self.lexicon.tokenizer.token_to_id("[MASK]")
-        alone = self.network.essay.alone(self.network.sentences(*map(torch.from_numpy, packed)))
+        with torch.autocast("cpu", enabled=self.training and _HAS_BFLOAT16):
+            sentences = self.network.sentences(*map(torch.from_numpy, packed))
+        alone = self.network.essay.alone(sentences.float())
         return alone.view(len(batch), -1, SENTENCE_WIDTH).transpose(0, 1)
 
     def forward(self, batch: Sequence[Sample], rng: np.random.Generator) -> Tensor:

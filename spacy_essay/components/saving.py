@@ -22,6 +22,6 @@ def make_finish(corpus: Callable[[Language], Iterable[Example]]) -> Callable[[La
         config["paths"] = dict.fromkeys(config["paths"])
         # spaCy would save every string it has seen, pupils' names among them.
         clean = load_model_from_config(config, auto_fill=True)
-        return clean.from_bytes(nlp.to_bytes(exclude=["vocab"]), exclude=["vocab"])
+        return clean.from_bytes(nlp.to_bytes(exclude=["vocab", "config"]), exclude=["vocab"])
 
     return finish

@@ -29,7 +29,7 @@ from .storage import SHIPPED
     default_config={
         "model": {"@architectures": "spacy_essay.SentenceHead.v1", "width": 64},
         # Tuned on dev. Rare labels lose most close calls, and training plants more digressions than real essays have.
-        "label_weights": {"RS": 1.1, "CS": 1.5, "TST": 1.5, "IRL": 0.8},
+        "label_weights": {"MC": 0.9, "RS": 1.1, "ED": 1.15, "CS": 1.5, "TST": 2.5, "IRL": 0.8},
     },
     default_score_weights={"discourse_acc": 0.5, "discourse_macro_f": 0.5, "discourse_per_type": None},
 )

@@ -22,8 +22,8 @@ _MIN_COHORT = 3
 _MIN_TOPICS = 3
 _SUMMARY_WORDS = 150
 _OFF_TOPIC_PRIOR = 0.1
-_WRONG_PROMPT_PRIOR = 0.05
-_DRIFT_PRIOR = 0.03
+_WRONG_PROMPT_PRIOR = 0.08
+_DRIFT_PRIOR = 0.04
 # In summed word weights: from about one sentence, which is never enough to flag, to about three.
 _ENOUGH_CONTENT = (2, 9)
 # Where the prompt is wrong for the class, an essay must be this much surer, in log odds, to be its exception.

@@ -88,11 +88,10 @@ class Simulation:
 
     def _loose_title(self, topic: Topic) -> str:
         """Archives file essays under titles that few of them echo: here, words that some of them happen to use."""
-        pieces = np.concatenate(
-            [np.concatenate(topic.essays[at]) for at in self.rng.integers(len(topic.essays), size=5)]
-        )
-        content = pieces[self.lexicon.weights[pieces] > 0.3]
-        return self.lexicon.tokenizer.decode(self.rng.choice(content if len(content) else pieces, 3).tolist())
+        used = [np.unique(essay) for essay in self._essays(topic, 6, 0)]
+        pieces, users = np.unique(np.concatenate(used), return_counts=True)
+        chances = self.lexicon.weights[pieces].astype(float) * (users > 1) + 1e-6
+        return self.lexicon.tokenizer.decode(self.rng.choice(pieces, 3, p=chances / chances.sum()).tolist())
 
     def _other(self, own: int, near: bool = False) -> Topic:
         others = self.neighbours[own][:2] if near else self.neighbours[own]
