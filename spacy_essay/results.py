@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 
 from .corpus.record import FORMAT, PREDICTED, Record
 from .extensions import DISCOURSE, PARAGRAPHS
-from .feedback import advise
+from .feedback.messages import advise
 from .relevance.learned import Verdict
 
 

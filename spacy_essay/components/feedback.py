@@ -5,7 +5,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from ..extensions import PARAGRAPHS, register_extensions
-from ..feedback import advise
+from ..feedback.messages import advise
 from ..segmentation.tokens import char_bounds
 
 

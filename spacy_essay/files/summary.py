@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from ..corpus.record import Record
-from ..feedback import MESSAGES
+from ..feedback.codes import WARNINGS
 
 _ROWS = 40
 _FAILURES = 10
@@ -53,7 +53,7 @@ class Summary:
         if self.counts["no_prompt"]:
             console.print(f"{self.counts['no_prompt']:,} had no prompt, so relevance was not judged. Use --prompt.")
         for prompt in sorted(self.doubtful_prompts):
-            console.print(_printable(f"{prompt[:60]!r}: {MESSAGES['prompt-may-be-wrong']}"), style="bold")
+            console.print(_printable(f"{prompt[:60]!r}: {WARNINGS['prompt-may-be-wrong'].message}"), style="bold")
         for failure in self.failures[:_FAILURES]:
             console.print(_printable(f"Failed: {failure}"), style="red")
         if len(self.failures) > _FAILURES:

@@ -1,0 +1,1 @@
+"""Advice for the pupil and warnings for the teacher."""
