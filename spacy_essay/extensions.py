@@ -15,6 +15,7 @@ _NAMES = (
     "drifting_paragraphs",
     "relevance_summary",
     "discourse",
+    "discourse_probabilities",
     "paragraph_scores",
     "structure_score",
     "structure_missing",
