@@ -18,6 +18,7 @@ _USUAL_NAMES: dict[str, list[tuple[str, ...]]] = {
         ("studentname", "student", "pupil"),
     ],
     "prompt": [("prompt", "prompttext"), ("assignment",), ("question",)],
+    "author": [("author",), ("name",), ("studentname", "student", "pupil"), ("studentid",), ("email",)],
 }
 
 
@@ -27,6 +28,7 @@ class Columns(NamedTuple):
     text: str | None = None
     id: str | None = None
     prompt: str | None = None
+    author: str | None = None
 
     def matches(self, role: str, names: Iterable[str]) -> list[str]:
         wanted = getattr(self, role)
@@ -48,9 +50,11 @@ class Columns(NamedTuple):
 
     def essay(self, row: Mapping[str, Any], place: str) -> Essay:
         """The essay in a row, once the columns are found. Its place in the file stands in for a missing id."""
-        text, id, prompt = (row.get(name) if name else None for name in self)
-        meta = {name: value for name, value in row.items() if name not in self}
-        essay = Essay(place if id is None else str(id).strip() or place, meta=meta)
+        text, id, prompt, author = (row.get(name) if name else None for name in self)
+        meta = {name: value for name, value in row.items() if name not in self[:3]}
+        essay = Essay(
+            place if id is None else str(id).strip() or place, meta=meta, author=str(author or "").strip() or None
+        )
         if isinstance(text, str | None) and isinstance(prompt, str | None):
             essay.text, essay.prompt = text or "", (prompt or "").strip() or None
         else:

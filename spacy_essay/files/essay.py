@@ -13,6 +13,7 @@ class Essay:
     prompt: str | None = None
     meta: dict[str, Any] = field(default_factory=dict)
     error: str | None = None
+    author: str | None = None
 
     def readable_text(self) -> str:
         if self.error:

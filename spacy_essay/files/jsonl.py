@@ -7,7 +7,7 @@ from ..errors import EssayError
 from .columns import Columns
 from .essay import Essay
 
-_CARRIED_OVER = ("id", "text", "prompt")
+_CARRIED_OVER = ("id", "text", "prompt", "author")
 
 
 def read_jsonl(content: str, name: str, columns: Columns) -> Iterator[Essay]:
