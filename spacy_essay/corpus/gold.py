@@ -10,9 +10,12 @@ from ..extensions import DISCOURSE, PARAGRAPHS, register_extensions
 from ..labels import LABEL_INDEX, LABELS
 from ..segmentation import Bounds
 from ..segmentation.tokens import char_bounds, most_covering, token_bounds
+from .provenance import ORIGINAL
 from .record import Record, is_gold
 
-META = "essay_meta"
+META, ID = "essay_meta", "essay_id"
+# For each gold sentence, the model whose suggestion it was; None where an annotator chose the label.
+SUGGESTED_BY = "essay_suggested_by"
 # A span's label is one string, so a sentence that may be RI or ED is labelled "RI|ED".
 _OR = "|"
 
@@ -22,14 +25,17 @@ def gold_doc(nlp: Language, record: Record) -> Doc:
     register_extensions()
     doc = nlp.make_doc(record["text"])
     doc._.prompt = record.get("prompt")
-    doc.user_data[META] = record.get("meta", {})
+    author = {"author": record["author"]} if record.get("author") else {}
+    doc.user_data |= {META: author | record.get("meta", {}), ID: record.get("id"), ORIGINAL: record.get(ORIGINAL)}
     if is_gold(record, record.get("off_topic_source")):
         doc._.off_topic = record.get("off_topic")
-    doc.spans[DISCOURSE] = [
-        Span(doc, start, end, label)
+    labelled = [
+        (Span(doc, start, end, label), sentence.get("suggested_by"))
         for sentence, start, end in _gold_stretches(doc, record, "sentences")
         if (label := sentence.get("label") or _OR.join(sentence.get("candidates") or ()))
     ]
+    doc.spans[DISCOURSE] = [span for span, _ in labelled]
+    doc.user_data[SUGGESTED_BY] = [model for _, model in labelled]
     paragraphs = _gold_stretches(doc, record, "paragraphs")
     doc.spans[PARAGRAPHS] = [Span(doc, start, end, paragraph.get("role") or "") for paragraph, start, end in paragraphs]
     doc._.paragraph_scores = [paragraph.get("score") for paragraph, _, _ in paragraphs]

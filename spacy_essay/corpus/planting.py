@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 
+from .provenance import ORIGINAL, essay_hash
 from .record import Record
 
 _MIN_SENTENCES = 8
@@ -36,6 +37,7 @@ def _inserted(record: Record, at: int, sentence: str) -> Record:
     ]
     planted = {"start": at, "end": at + len(sentence), "label": "IRL", "source": "planted"}
     return record | {
+        ORIGINAL: essay_hash(record["text"]),
         "text": f"{record['text'][:at]}{sentence} {record['text'][at:]}",
         "sentences": sorted([*sentences, planted], key=lambda s: s["start"]),
         "paragraphs": paragraphs,

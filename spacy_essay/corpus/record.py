@@ -27,6 +27,7 @@ class _Stretch(BaseModel):
 class _Sentence(_Stretch):
     label: Literal[LABELS] | None = None  # type: ignore[valid-type]
     candidates: list[Literal[LABELS]] | None = None  # type: ignore[valid-type]
+    suggested_by: str | None = None
 
 
 class _Paragraph(_Stretch):
@@ -38,6 +39,7 @@ class _Essay(BaseModel):
     model_config = ConfigDict(strict=True)
     text: str = Field(max_length=MAX_CHARACTERS)
     prompt: str | None = Field(None, max_length=MAX_PROMPT_CHARACTERS)
+    author: str | None = None
     meta: dict[str, Any] = {}
     off_topic: bool | None = None
     sentences: list[_Sentence] = []
