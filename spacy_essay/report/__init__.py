@@ -1,0 +1,1 @@
+"""Results as web pages: the class report, handouts and the notebook view."""
