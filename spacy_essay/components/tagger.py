@@ -25,7 +25,7 @@ from .storage import SHIPPED
 @Language.factory(
     "discourse_tagger",
     requires=["doc._.essay_encoding"],
-    assigns=["doc.spans", "doc._.discourse"],
+    assigns=["doc.spans", "doc._.discourse", "doc._.discourse_probabilities"],
     default_config={
         "model": {"@architectures": "spacy_essay.SentenceHead.v1", "width": 64},
         # Tuned on dev. Rare labels lose most close calls, and training plants more digressions than real essays have.
@@ -54,6 +54,7 @@ class DiscourseTagger(Head):
         for doc, logits in zip(docs, scores, strict=True):
             probabilities = softmax(np.empty((0, len(LABELS))) if logits is None else logits / self.cfg["temperature"])
             chosen = decode(probabilities, self.label_weights)
+            doc._.discourse_probabilities = probabilities.astype(np.float32)
             doc._.discourse = labels = [LABELS[index] for index in chosen]
             spans = [Span(doc, s.start, s.end, label) for s, label in zip(doc.spans[SENTENCES], labels, strict=True)]
             confidences = probabilities[np.arange(len(chosen)), chosen].astype(float).round(4).tolist()
