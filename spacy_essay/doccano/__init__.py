@@ -1,0 +1,1 @@
+"""The round trip through doccano: tasks out, annotations back, agreement and adjudication."""
