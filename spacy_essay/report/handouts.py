@@ -1,0 +1,79 @@
+"""One page for each pupil, with their own essays and advice and nothing else."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from ..corpus.record import Record
+from ..errors import EssayError
+from .passages import Paragraph, cut_up
+from .rendering import is_own_page, write_page
+from .triage import advice_in, name_of
+
+_NAME_BYTES = 100
+
+
+class Sheet(NamedTuple):
+    """All that a handout's template is given of an essay, so that it cannot show more."""
+
+    prompt: str
+    advice: list[str]
+    paragraphs: list[Paragraph]
+
+
+def check_handouts(folder: Path, other_files: Iterable[Path]) -> None:
+    """Refuse, before any work is done, a folder that pupils could not safely be given files from."""
+    if any(path.exists() and not path.is_dir() for path in (folder, *folder.parents)):
+        raise EssayError(f"Cannot write handouts to {folder}: name a folder.")
+    place = folder.resolve()
+    for file in other_files:
+        if place in (file.resolve(), file.resolve().parent):
+            raise EssayError(f"{file} would lie among the handouts. Give the handouts a folder of their own.")
+
+
+def write_handouts(folder: Path | str, records: Iterable[Record]) -> int:
+    """Returns how many files were written. An essay that could not be analysed has no advice, and is left out."""
+    pupils: dict[str | int, tuple[str, list[Sheet]]] = {}
+    for number, record in enumerate(records):
+        if "error" not in record:
+            # Only an author shows that two essays are one pupil's: ids may repeat.
+            _, sheets = pupils.setdefault(record.get("author") or number, (name_of(record), []))
+            sheets.append(_sheet(record))
+    names = _FileNames(Path(folder))
+    for name, sheets in pupils.values():
+        write_page(names.take(name), "handout.html", name=name, sheets=sheets)
+    return len(pupils)
+
+
+def _sheet(record: Record) -> Sheet:
+    advice = advice_in(record)
+    bounds = [{"start": p["start"], "end": p["end"]} for p in record.get("paragraphs") or ()]
+    return Sheet(
+        (record.get("prompt") or "").strip(),
+        list(dict.fromkeys(note["message"] for note in advice if note["start"] == note["end"])),
+        cut_up({"text": record["text"], "paragraphs": bounds}, advice),
+    )
+
+
+class _FileNames:
+    """Names that every system accepts and tells apart, and that replace nothing but an earlier handout."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.used: Counter[str] = Counter()
+
+    def take(self, name: str) -> Path:
+        from pathvalidate import sanitize_filename
+
+        printable = "".join(letter if letter.isprintable() else " " for letter in unicodedata.normalize("NFC", name))
+        # Without brackets, no pupil's name is another's with its count.
+        plain = printable.replace("[", "(").replace("]", ")").lstrip(". ")
+        stem = sanitize_filename(plain, replacement_text="-", max_len=_NAME_BYTES).strip(". ") or "essay"
+        while True:
+            self.used[stem.casefold()] += 1
+            count = self.used[stem.casefold()]
+            path = self.folder / (f"{stem}.html" if count == 1 else f"{stem} [{count}].html")
+            if not path.exists() or is_own_page(path, "handout"):
+                return path
