@@ -58,6 +58,8 @@ class Head(Stored, TrainablePipe):
         return {"model": self.model.to_bytes()}
 
     def _load_files(self, files: dict[str, bytes]) -> None:
+        if "model" not in files:
+            raise EssayError(f"The saved {self.factory} is a method, not a network. Set start_from = null to train.")
         try:
             self.model.from_bytes(files["model"])
         except ValueError as error:

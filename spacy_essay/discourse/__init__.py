@@ -1,1 +1,1 @@
-"""Sentence labels: the tagger's model, and how its output becomes labels."""
+"""Sentence labels: the tagger's default model, Zhou et al.'s method, and how their output becomes labels."""
