@@ -1,66 +1,86 @@
-"""Find the essay, its id and its prompt among a table's columns or an object's keys."""
+"""The names of the columns, or keys, that hold an essay, its id, its prompt and its author."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from ..errors import EssayError
-from .essay import Essay
 
-# Within each role, a name in an earlier group wins; two names from one group are ambiguous.
-_USUAL_NAMES: dict[str, list[tuple[str, ...]]] = {
-    "text": [("essay", "text", "fulltext", "essaytext", "response", "answer")],
-    "id": [
-        ("id",),
-        ("essayid", "essayidcomp", "textid"),
-        ("studentid",),
-        ("name",),
-        ("studentname", "student", "pupil"),
+# Within each role, a name in an earlier group wins.
+_USUAL_NAMES = {
+    "text": ["essay text fulltext essaytext response answer onlinetext"],
+    "id": ["id", "essayid essayidcomp textid", "studentid pupilid candidatenumber"],
+    "prompt": ["prompt prompttext essayprompt", "assignment", "question"],
+    "author": ["studentname pupilname fullname firstandlastname", "name", "student pupil author writer learner"],
+    "first name": ["firstname forename givenname studentfirstname"],
+    "last name": ["lastname surname familyname studentlastname"],
+    "pupil key": [
+        "studentid pupilid studentnumber candidatenumber idnumber sisid userid",
+        "email emailaddress studentemail schoolemail username",
     ],
-    "prompt": [("prompt", "prompttext"), ("assignment",), ("question",)],
-    "author": [("author",), ("name",), ("studentname", "student", "pupil"), ("studentid",), ("email",)],
+    "other": ["timestamp date starttime completiontime class grade score"],
 }
+_GROUPS = {role: [frozenset(group.split()) for group in groups] for role, groups in _USUAL_NAMES.items()}
+_KNOWN = frozenset(name for groups in _GROUPS.values() for group in groups for name in group)
+# How a form asks for a name: "What is your name?", "Your full name (first and last)", "Name2".
+_ASKING = re.compile(r"^\W*(?:please )?(?:what is |what's |enter |type |write )?your |\([^()]*\)\W*$|(?<=name)\d$")
+_SHORTEST_BEGINNING = 8
+_FLAGS = {"author": "name"}
 
 
 class Columns(NamedTuple):
-    """The name of the column for each role; None where it is to be found, or was not."""
+    """The columns that the user named; None where one is to be found by its usual name."""
 
     text: str | None = None
     id: str | None = None
     prompt: str | None = None
     author: str | None = None
 
-    def matches(self, role: str, names: Iterable[str]) -> list[str]:
+    def find(self, role: str, names: list[str]) -> str | None:
+        """The one column for a role, if there is any."""
         wanted = getattr(self, role)
-        groups: list[tuple[str, ...]] = [(_plain(wanted),)] if wanted else _USUAL_NAMES[role]
-        found = ([name for name in names if _plain(name) in group] for group in groups)
-        return next((group for group in found if group), [])
-
-    def find(self, names: list[str]) -> "Columns":
-        chosen = []
-        for role, wanted in self._asdict().items():
-            found = [wanted] if names.count(wanted) == 1 else self.matches(role, names)
-            if len(found) > 1 or (not found and (wanted or role == "text")):
-                problem = "More than one column could be" if found else "No column is"
-                listed = ", ".join(repr(name[:40]) for name in names[:30])
-                target = repr(wanted) if wanted else f"the essay's {role}"
-                raise EssayError(f"{problem} {target}. The columns are {listed}. Name one with --{role}-column.")
-            chosen.append(found[0] if found else None)
-        return Columns(*chosen)
-
-    def essay(self, row: Mapping[str, Any], place: str) -> Essay:
-        """The essay in a row, once the columns are found. Its place in the file stands in for a missing id."""
-        text, id, prompt, author = (row.get(name) if name else None for name in self)
-        meta = {name: value for name, value in row.items() if name not in self[:3]}
-        essay = Essay(
-            place if id is None else str(id).strip() or place, meta=meta, author=str(author or "").strip() or None
-        )
-        if isinstance(text, str | None) and isinstance(prompt, str | None):
-            essay.text, essay.prompt = text or "", (prompt or "").strip() or None
-        else:
-            essay.meta, essay.error = dict(row), f"{place}: the essay and its prompt must be text."
-        return essay
+        found = _called(wanted, names) if wanted else usual(role, names)
+        if wanted and not found:
+            raise unclear("No column is", role, names, wanted)
+        if len(found) > 1 and (wanted or role in ("text", "prompt")):
+            raise unclear("More than one column could be", role, names, wanted)
+        return found[0] if found else None
 
 
-def _plain(name: str) -> str:
+class NoColumnError(EssayError):
+    """A table, or one sheet of a workbook, lacks a column that is needed."""
+
+
+def usual(role: str, names: Iterable[str]) -> list[str]:
+    """The columns with the best of a role's usual names."""
+    asked = role not in ("text", "prompt")
+    plain_names = {name: plain(_ASKING.sub("", name.lower()) if asked else name) for name in names}
+    found = ([name for name, short in plain_names.items() if short in group] for group in _GROUPS[role])
+    return next(filter(None, found), [])
+
+
+def is_usual(name: str) -> bool:
+    return plain(_ASKING.sub("", name.lower())) in _KNOWN
+
+
+def is_called(name: str, wanted: str) -> bool:
+    """A long heading, such as a form's question, may be named by its beginning."""
+    short, beginning = plain(name), plain(wanted)
+    return short.startswith(beginning) if len(beginning) >= _SHORTEST_BEGINNING else short == beginning != ""
+
+
+def plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
+
+
+def unclear(problem: str, role: str, names: list[str], wanted: str | None = None) -> EssayError:
+    listed = ", ".join(repr(name[:40]) for name in names[:30]) + (" and more" if names[30:] else "")
+    target = repr(wanted) if wanted else f"the essay's {role}"
+    kind = NoColumnError if role == "text" and problem.startswith("No") else EssayError
+    return kind(f"{problem} {target}. The columns are {listed}. Name one with --{_FLAGS.get(role, role)}-column.")
+
+
+def _called(wanted: str, names: list[str]) -> list[str]:
+    if wanted in names:
+        return [wanted]
+    return [name for name in names if plain(name) == plain(wanted)] or [n for n in names if is_called(n, wanted)]

@@ -1,60 +1,128 @@
-"""Essays from the files and folders that a user names."""
+"""Essays from the files, folders and zips that a user names."""
 
+import os
+import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
-
-from bs4 import UnicodeDammit
+from typing import IO
+from zipfile import ZipFile
 
 from ..errors import EssayError
 from .columns import Columns
+from .documents import read_document
 from .essay import Essay
-from .jsonl import read_jsonl
+from .jsonl import read_json
+from .kinds import DOCUMENTS, EXCEL, STANDARD_INPUT, TABLE, ZIP, check_ending, ending, kind_of, open_input
+from .readers.archives import Allowance, list_members, unpacked
+from .readers.guards import MAX_ZIP_DEPTH, parsing, size_of
+from .readers.text import decode
+from .roll import Roll
 from .tables import read_table
 
-
-def _read_text(content: str, name: str, columns: Columns) -> Iterator[Essay]:
-    yield Essay(name.rpartition(".")[0], content)
-
-
-_READERS: dict[str, Callable[[str, str, Columns], Iterator[Essay]]] = {
-    ".txt": _read_text,
-    ".md": _read_text,
-    ".csv": read_table,
-    ".tsv": read_table,
-    ".jsonl": read_jsonl,
-}
-_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
+_LOCK = ("~$", ".~lock.", "._")
+_CLUTTER = re.compile(
+    r"(?:^|/)(?:\.|~\$|~[^/]*\.tmp$|(?:thumbs\.db|desktop\.ini|icon\r)$|__macosx/)"
+    # The pictures and styles that come with a web page.
+    r"|(?:_assignsubmission_onlinetext|_files/|\.fld/).*\.(?:png|jpe?g|gif|svg|css|js|xml|thmx)$",
+    re.IGNORECASE,
+)
 
 
 def find_files(inputs: Iterable[Path]) -> dict[Path, str]:
-    """Each file once, with the name that its essays' ids are made from."""
+    """Each file once, with the name that its essays' ids are made from. `-` is standard input."""
+    inputs = list(inputs)
+    # Two classes may each have an ana.docx.
+    several = sum(path.is_dir() or ending(path.name) == ZIP for path in inputs) > 1
     files: dict[Path, str] = {}
     for path in inputs:
-        if path.is_dir():
-            for file in sorted(path.rglob("*")):
-                parts = file.relative_to(path).parts
-                if file.is_file() and not any(p.startswith((".", "~$")) or p.lower() in _CLUTTER for p in parts):
-                    files.setdefault(file.resolve(), "/".join(parts))
-        elif path.exists():
-            files.setdefault(path.resolve(), path.name)
-        else:
+        if path == STANDARD_INPUT:
+            files[path] = "stdin"
+        elif path.is_dir():
+            for file, name in _walk(path):
+                files.setdefault(_real(file), _printable(f"{_real(path).name}/{name}" if several else name))
+        elif not path.exists():
             raise EssayError(f"There is no file or folder {path}.")
+        elif not path.name.startswith(_LOCK):
+            files.setdefault(_real(path) if path.is_file() else path, _printable(path.name))
     return files
 
 
 def read_essays(files: dict[Path, str], columns: Columns) -> Iterator[Essay]:
-    """Every essay in the files. A file that cannot be read gives one essay with `error`."""
+    """Every essay in the files, one at a time. A file that cannot be read gives one essay with `error`."""
+    reader = _Reader(columns, alone=len(files) == 1)
     for path, name in files.items():
+        yield from reader.essays(partial(open_input, path), name)
+
+
+class _Reader:
+    def __init__(self, columns: Columns, alone: bool) -> None:
+        self.columns, self.alone, self.roll = columns, alone, Roll()
+
+    def essays(
+        self,
+        opener: Callable[[], AbstractContextManager[IO[bytes]]],
+        name: str,
+        allowance: Allowance | None = None,
+        depth: int = 0,
+    ) -> Iterator[Essay]:
+        author = self.roll.author_of_file(name)
+        meta = {"file": name} if author else {}
         try:
-            if (reader := _READERS.get(Path(name).suffix.lower())) is None:
-                raise EssayError(f"This kind of file is not read. Save it as one of {', '.join(_READERS)}.")
-            yield from reader(_decode(path.read_bytes()), name, columns)
-        except (EssayError, OSError) as error:
-            yield Essay(name, error=getattr(error, "strerror", None) or str(error))
+            check_ending(name)
+            with opener() as file:
+                kind = kind_of(file, name, self.columns)
+                if kind in DOCUMENTS:
+                    text = read_document(file, kind)
+                    yield Essay(self._id(author or _stem(name), name, author), text, meta=meta, author=author)
+                elif kind == ZIP:
+                    yield from self._zipped(file, name, allowance or Allowance(size_of(file)), depth + 1)
+                else:
+                    read = read_table if kind in (TABLE, EXCEL) else read_json
+                    yield from read(file, kind, name, self.columns, self.roll)
+        except EssayError as error:
+            yield Essay(self.roll.new_id(name), meta=meta, error=str(error), author=author)
+
+    def _zipped(self, file: IO[bytes], name: str, allowance: Allowance, depth: int) -> Iterator[Essay]:
+        if depth > MAX_ZIP_DEPTH:
+            raise EssayError(f"Zips lie within each other beyond the limit of {MAX_ZIP_DEPTH} deep.")
+        folder = "" if self.alone and depth == 1 else f"{_stem(name)}/"
+        with parsing("a zip"):
+            archive = ZipFile(file)
+        with archive:
+            members = {member: path for member, path in list_members(archive).items() if not _CLUTTER.search(path)}
+            allowance.spend(list(members))
+            if not members:
+                raise EssayError("The zip is empty.")
+            for member, path in members.items():
+                yield from self.essays(partial(unpacked, archive, member), folder + path, allowance, depth)
+
+    def _id(self, wanted: str, name: str, author: str | None) -> str:
+        """Beside ana.docx, ana.pdf keeps its ending."""
+        return self.roll.new_id(name if wanted in self.roll and not author else wanted)
 
 
-def _decode(data: bytes) -> str:
-    content = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
-    if content is None or "\0" in content:
-        raise EssayError("The file is not text. Save it as UTF-8.")
-    return content
+def _walk(top: Path) -> list[tuple[Path, str]]:
+    """A folder that cannot be listed, and a broken link, count as files, so that they are reported."""
+    found: list[Path] = []
+    for folder, folders, names in os.walk(top, onerror=lambda error: found.append(Path(error.filename))):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found.extend(file for name in names if (file := Path(folder, name)).is_file() or not file.exists())
+    named = ((file, file.relative_to(top).as_posix()) for file in sorted(found))
+    return (
+        [(file, name) for file, name in named if not _CLUTTER.search(name)] if top not in found else [(top, top.name)]
+    )
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _printable(name: str) -> str:
+    return unicodedata.normalize("NFC", name if name.isascii() else decode(os.fsencode(name)))
+
+
+def _stem(name: str) -> str:
+    return name[: len(name) - len(ending(name))]

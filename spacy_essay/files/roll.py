@@ -1,0 +1,57 @@
+"""The ids and pupils met so far in a run."""
+
+import re
+from collections import Counter
+
+_NOBODY = re.compile(r"\W*(?:anon(?:ymous)?|unknown|none|null|n/a)?\W*", re.IGNORECASE)
+_MOODLE = re.compile(r"(?P<name>[^/]+?)_(?P<key>\d+)_assignsubmission_")
+_PLATFORMS = (
+    _MOODLE,
+    # Canvas: lopezana_LATE_1234_56789_essay.docx
+    re.compile(r"(?P<name>[^\W_][^\s_]*)_(?:LATE_)?(?P<key>\d{3,})_(?:\d{6,}_|text\.html$)"),
+    # Brightspace: 1234-56789 - Ana Lopez - Jan 5, 2027 1011 AM - essay.docx
+    re.compile(r"(?P<key>\d+)-\d+ ?- ?(?P<name>.+?) ?- ?(?:\w+ \d\d?,|\d\d? \w+,?) \d{4} "),
+)
+
+
+class Roll:
+    def __init__(self) -> None:
+        self._ids: Counter[str] = Counter()
+        self._spellings: dict[str, str] = {}
+        self._first_keys: dict[tuple[str, str], str] = {}
+
+    def __contains__(self, id: str) -> bool:
+        return id in self._ids
+
+    def typed_id(self, id: str) -> str:
+        self._ids[id] += 1
+        return id
+
+    def new_id(self, wanted: str) -> str:
+        """`wanted`, with a number after it if it is taken."""
+        id = wanted
+        while id in self._ids:
+            self._ids[wanted] += 1
+            id = f"{wanted} ({self._ids[wanted]})"
+        return self.typed_id(id)
+
+    def author(self, name: str, key: str = "", scope: str = "") -> str | None:
+        """One name for one pupil. Within a scope, a key such as an e-mail address tells namesakes apart."""
+        name, key = ("" if _NOBODY.fullmatch(part) else " ".join(part.split()) for part in (name, key))
+        if not name and not key:
+            return None
+        name, key = name or key, key.casefold() if name else ""
+        name = self._spellings.setdefault(name.casefold(), name)
+        return f"{name} ({key})" if key and self._first_keys.setdefault((scope, name), key) != key else name
+
+    def author_of_file(self, name: str) -> str | None:
+        """The pupil, where a learning platform has put them in a file's path."""
+        parts = name.split("/")
+        for at, part in enumerate(parts):
+            if match := next(filter(None, (platform.match(part) for platform in _PLATFORMS)), None):
+                pupil = match["name"].replace("_", " ")
+                # Moodle numbers pupils afresh in each assignment, and hides their names for blind marking.
+                if pupil == "Participant":
+                    return f"{pupil} {match['key']}"
+                return self.author(pupil, match["key"], "/".join(parts[:at]) if match.re is _MOODLE else "")
+        return None
