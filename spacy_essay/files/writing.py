@@ -25,6 +25,19 @@ def check_output(path: Path, suffixes: tuple[str, ...], inputs: Iterable[Path]) 
         raise EssayError(f"Cannot write {path}: name a file that ends in {' or '.join(suffixes)}.")
     if path.exists() and any(file.exists() and path.samefile(file) for file in inputs):
         raise EssayError(f"{path} is one of the inputs. Write the results somewhere else.")
+    check_folder(path.parent)
+    if path.is_file():
+        try:
+            path.open("r+b").close()
+        except PermissionError as error:
+            raise EssayError(f"Cannot write {path}: it is read-only, or open in a program such as Excel.") from error
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a folder that can be neither written in nor made."""
+    nearest = next((path for path in (folder, *folder.parents) if path.exists()), folder)
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise EssayError(f"Cannot write in {folder}: {nearest} is not a folder that you may change.")
 
 
 @contextmanager

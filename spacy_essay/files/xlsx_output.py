@@ -32,6 +32,7 @@ def check_columns(meta_names: Sequence[str]) -> None:
 
 def write_xlsx(path: Path, records: Iterable[Record], meta_names: Sequence[str]) -> None:
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
     check_columns(meta_names)
     # The rows wait in files, which must not outlive an interrupted run.
@@ -49,7 +50,10 @@ def write_xlsx(path: Path, records: Iterable[Record], meta_names: Sequence[str])
                     start, end = note["start"], note["end"]
                     said = (audience, note["code"], full_message(note), record["text"][start:end], start, end)
                     feedback.add([record["id"], record.get("author"), *said])
-        book.close()
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise EssayError(f"Cannot write {path}: {error}") from error
 
 
 class _Table:

@@ -10,7 +10,7 @@ from .passages import Paragraph, cut_up, shortened
 from .triage import advice_in, concerns_in, is_reliable, name_of, title_of, warnings_in
 
 _TOPIC_WORDS = 10
-_META_COLUMNS, _META_CHARACTERS = 20, 120
+_META_COLUMNS, _META_CHARACTERS = 20, 200
 
 
 @dataclass(frozen=True)

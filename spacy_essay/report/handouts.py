@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..corpus.record import Record
 from ..errors import EssayError
+from ..files.writing import check_folder
 from .passages import Paragraph, cut_up
 from .rendering import is_own_page, write_page
 from .triage import advice_in, name_of
@@ -25,8 +26,7 @@ class Sheet(NamedTuple):
 
 def check_handouts(folder: Path, other_files: Iterable[Path]) -> None:
     """Refuse, before any work is done, a folder that pupils could not safely be given files from."""
-    if any(path.exists() and not path.is_dir() for path in (folder, *folder.parents)):
-        raise EssayError(f"Cannot write handouts to {folder}: name a folder.")
+    check_folder(folder)
     place = folder.resolve()
     for file in other_files:
         if place in (file.resolve(), file.resolve().parent):

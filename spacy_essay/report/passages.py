@@ -41,7 +41,7 @@ def cut_up(record: Record, notes: Sequence[Message]) -> list[Paragraph]:
         start, end = note["start"], note["end"]
         if start < end:
             at = bisect_right(starts, start) - 1
-            whole = (start, end) == (found[at]["start"], found[at]["end"])
+            whole = note["code"] == "paragraph-drifts"
             paragraphs[at].notes.append((note, "" if whole else shortened(text[start:end], _QUOTED)))
             marks += [] if whole else [(start, end)]
 
