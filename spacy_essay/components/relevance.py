@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,10 +18,12 @@ from ..errors import EssayError
 from ..evaluation.scorers import score_relevance
 from ..extensions import register_extensions
 from ..limits import check_prompt
-from ..relevance.learned import RelevanceMethod, Verdict
+from ..relevance.learned import LearnedRelevance
+from ..relevance.method import RelevanceMethod, Verdict
 from ..relevance.simulation import Topic
 from ..segmentation.paragraphs import find_paragraphs
-from .encoder import check_encoder, find_encoder, is_encoded
+from .background import background_docs
+from .encoder import check_encoder, find_encoder, is_encoded, not_initialized
 from .storage import SHIPPED, Stored
 
 
@@ -38,30 +41,38 @@ from .storage import SHIPPED, Stored
     default_config={"method": {"@misc": "spacy_essay.LearnedRelevance.v1"}},
     default_score_weights=dict.fromkeys(["off_topic_p", "off_topic_r", "off_topic_f", "off_topic_false_alarms"]),
 )
-def make_relevance(nlp: Language, name: str, method: RelevanceMethod) -> "PromptRelevance":
+def make_relevance(nlp: Language, name: str, method: Any) -> "PromptRelevance":
     return PromptRelevance(nlp, method, name)
 
 
 class PromptRelevance(Stored, Pipe):
     factory = "prompt_relevance"
 
-    def __init__(self, nlp: Language, method: RelevanceMethod, name: str = "prompt_relevance") -> None:
+    def __init__(
+        self, nlp: Language, method: RelevanceMethod | LearnedRelevance, name: str = "prompt_relevance"
+    ) -> None:
         register_extensions()
         self.nlp, self.method, self.name = nlp, method, name
-        self.cfg: dict[str, Any] = {"encoder": None}
+        # Only the default method reads the encoder.
+        self.cfg: dict[str, Any] = {"encoder": None} if isinstance(method, LearnedRelevance) else {"fitted": False}
 
     def __call__(self, doc: Doc) -> Doc:
-        has_text, prompt = is_encoded(doc, self.name, self.cfg["encoder"]), prompt_of(doc)
-        doc._.relevance_summary, doc._.drifting_paragraphs = None, []
-        verdict = None
-        if has_text and prompt:
-            encoding = Encoding.of(doc)
-            paragraph_of = np.repeat(encoding.paragraph_of, encoding.lengths)
-            summary, doc._.drifting_paragraphs = self.method.read(prompt, encoding.pieces, paragraph_of, self._lexicon)
-            doc._.relevance_summary = (prompt, tuple(summary))
-            (verdict,) = self.judge([doc._.relevance_summary])
-        self.set_annotations([doc], [verdict])
+        prompt = prompt_of(doc)
+        summary, doc._.drifting_paragraphs = self._read(prompt, doc) or (None, [])
+        doc._.relevance_summary = None if summary is None else (prompt, tuple(summary))
+        self.set_annotations([doc], self.judge([doc._.relevance_summary]))
         return doc
+
+    def _read(self, prompt: str, doc: Doc) -> tuple[Sequence[Any], list[int]] | None:
+        if not isinstance(self.method, LearnedRelevance):
+            if not self.cfg["fitted"]:
+                raise not_initialized(self.name)
+            return self.method.read(prompt, doc) if prompt and not all(token.is_space for token in doc) else None
+        if not is_encoded(doc, self.name, self.cfg["encoder"]) or not prompt:
+            return None
+        encoding = Encoding.of(doc)
+        paragraph_of = np.repeat(encoding.paragraph_of, encoding.lengths)
+        return self.method.read(prompt, encoding.pieces, paragraph_of, self._lexicon)
 
     def judge(self, summaries: Sequence[tuple[str, Any] | None]) -> list[Verdict | None]:
         """Judge each `doc._.relevance_summary` beside the others that have its prompt."""
@@ -71,7 +82,11 @@ class PromptRelevance(Stored, Pipe):
                 cohorts[summary[0]][index] = summary[1]
         verdicts: dict[int, Verdict] = {}
         for prompt, cohort in cohorts.items():
-            verdicts.update(zip(cohort, self.method.judge(prompt, list(cohort.values()), self._lexicon), strict=True))
+            if isinstance(self.method, LearnedRelevance):
+                found: Sequence[Any] = self.method.judge(prompt, list(cohort.values()), self._lexicon)
+            else:
+                found = self.method.judge(prompt, list(cohort.values()))
+            verdicts.update(zip(cohort, found, strict=True))
         return [verdicts.get(index) for index in range(len(summaries))]
 
     def set_annotations(self, docs: Iterable[Doc], verdicts: Iterable[Verdict | None]) -> None:
@@ -86,17 +101,29 @@ class PromptRelevance(Stored, Pipe):
         *,
         nlp: Language | None = None,
         start_from: str | None = SHIPPED,
+        background: Path | None = None,
     ) -> None:
-        """Take the weights in the pipeline `start_from` or, if it is None, learn them from the examples."""
-        encoder = find_encoder(nlp or self.nlp)
-        if start_from:
+        """Take the weights in the pipeline `start_from` or, if it is None, learn them from the examples.
+
+        The shipped weights are the default method's, so any other learns its own: from the text file `background`,
+        if there is one.
+        """
+        docs = background_docs(get_examples, nlp or self.nlp, background)
+        if isinstance(self.method, LearnedRelevance):
+            if background:
+                raise EssayError("The default relevance method learns from essays with prompts, not a background.")
+            encoder = find_encoder(nlp or self.nlp)
+            if start_from:
+                self.start_from(start_from)
+                check_encoder(self.name, self.cfg["encoder"], encoder.hash)
+            else:
+                self.method.fit(_topics(docs, encoder.lexicon), encoder.lexicon)
+                self.cfg["encoder"] = encoder.hash
+        elif start_from and start_from != SHIPPED and not background:
             self.start_from(start_from)
-            check_encoder(self.name, self.cfg["encoder"], encoder.hash)
         else:
-            self.method.fit(
-                _topics((example.reference for example in get_examples()), encoder.lexicon), encoder.lexicon
-            )
-            self.cfg["encoder"] = encoder.hash
+            self.method.fit(docs)
+            self.cfg["fitted"] = True
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return score_relevance(examples)
@@ -109,6 +136,8 @@ class PromptRelevance(Stored, Pipe):
         return {"method": self.method.to_bytes()}
 
     def _load_files(self, files: dict[str, bytes]) -> None:
+        if {"encoder", "fitted"} <= self.cfg.keys():
+            raise EssayError(f"The saved {self.name} belongs to another method than the config's. Initialize it anew.")
         self.method.from_bytes(files["method"])
 
 

@@ -1,6 +1,7 @@
 """`topic_words`: what an essay is about, as weighted words."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -9,7 +10,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..extensions import register_extensions
-from ..topics.lda import TopicMethod
+from ..topics.lda import LdaTopicWords, TopicMethod
+from .background import background_docs
 from .encoder import not_initialized
 from .storage import SHIPPED, Stored
 
@@ -21,15 +23,15 @@ from .storage import SHIPPED, Stored
     default_score_weights={"topic_words_in_prompt": None},
 )
 def make_topic_words(nlp: Language, name: str, method: TopicMethod) -> "TopicWords":
-    return TopicWords(method, name)
+    return TopicWords(nlp, method, name)
 
 
 class TopicWords(Stored, Pipe):
     factory = "topic_words"
 
-    def __init__(self, method: TopicMethod, name: str = "topic_words") -> None:
+    def __init__(self, nlp: Language, method: TopicMethod, name: str = "topic_words") -> None:
         register_extensions()
-        self.method, self.name = method, name
+        self.nlp, self.method, self.name = nlp, method, name
         self.cfg: dict[str, Any] = {"fitted": False}
 
     def __call__(self, doc: Doc) -> Doc:
@@ -44,12 +46,17 @@ class TopicWords(Stored, Pipe):
         *,
         nlp: Language | None = None,
         start_from: str | None = SHIPPED,
+        background: Path | None = None,
     ) -> None:
-        """Take the topics of the pipeline `start_from` or, if it is None, learn them from the examples."""
-        if start_from:
+        """Learn topics from the text file `background`, or take those of `start_from`, or learn from the examples.
+
+        The shipped topics are LDA's, so a plugin's method always learns its own.
+        """
+        fits = start_from != SHIPPED or isinstance(self.method, LdaTopicWords)
+        if start_from and fits and not background:
             self.start_from(start_from)
         else:
-            self.method.fit(example.reference for example in get_examples())
+            self.method.fit(background_docs(get_examples, nlp or self.nlp, background))
             self.cfg["fitted"] = True
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
