@@ -1,5 +1,6 @@
 """Gold annotations on a Doc: written from a record, and read back for a Doc that was segmented otherwise."""
 
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -11,35 +12,60 @@ from ..labels import LABEL_INDEX, LABELS
 from ..segmentation import Bounds
 from ..segmentation.tokens import char_bounds, most_covering, token_bounds
 from .provenance import ORIGINAL
-from .record import Record, is_gold
+from .record import Record, gold_only, sentence_labels
 
 META, ID = "essay_meta", "essay_id"
-# For each gold sentence, the model whose suggestion it was; None where an annotator chose the label.
-SUGGESTED_BY = "essay_suggested_by"
+# For each gold sentence: its source, and the model whose suggestion it was, if it was one.
+SOURCES, SUGGESTED_BY = "essay_sources", "essay_suggested_by"
 # A span's label is one string, so a sentence that may be RI or ED is labelled "RI|ED".
-_OR = "|"
+OR = "|"
 
 
 def gold_doc(nlp: Language, record: Record) -> Doc:
     """A reference Doc with the record's gold labels and scores, and none of its predictions."""
     register_extensions()
+    record = gold_only(record)
     doc = nlp.make_doc(record["text"])
-    doc._.prompt = record.get("prompt")
-    author = {"author": record["author"]} if record.get("author") else {}
-    doc.user_data |= {META: author | record.get("meta", {}), ID: record.get("id"), ORIGINAL: record.get(ORIGINAL)}
-    if is_gold(record, record.get("off_topic_source")):
-        doc._.off_topic = record.get("off_topic")
-    labelled = [
-        (Span(doc, start, end, label), sentence.get("suggested_by"))
-        for sentence, start, end in _gold_stretches(doc, record, "sentences")
-        if (label := sentence.get("label") or _OR.join(sentence.get("candidates") or ()))
-    ]
-    doc.spans[DISCOURSE] = [span for span, _ in labelled]
-    doc.user_data[SUGGESTED_BY] = [model for _, model in labelled]
-    paragraphs = _gold_stretches(doc, record, "paragraphs")
+    doc._.prompt, doc._.off_topic = record["prompt"], record["off_topic"]
+    sentences, paragraphs = _on_tokens(doc, record["sentences"]), _on_tokens(doc, record["paragraphs"])
+    doc.spans[DISCOURSE] = [Span(doc, start, end, OR.join(sentence_labels(s))) for s, start, end in sentences]
     doc.spans[PARAGRAPHS] = [Span(doc, start, end, paragraph.get("role") or "") for paragraph, start, end in paragraphs]
     doc._.paragraph_scores = [paragraph.get("score") for paragraph, _, _ in paragraphs]
+    doc.user_data |= {
+        META: record["meta"],
+        ID: record.get("id"),
+        ORIGINAL: record.get(ORIGINAL),
+        SOURCES: [sentence.get("source") for sentence, _, _ in sentences],
+        SUGGESTED_BY: [sentence.get("suggested_by") for sentence, _, _ in sentences],
+    }
     return doc
+
+
+def gold_record(reference: Doc) -> Record:
+    """The record of a reference Doc."""
+    data = reference.user_data
+    sentences = zip_longest(reference.spans.get(DISCOURSE, ()), data.get(SOURCES, ()), data.get(SUGGESTED_BY, ()))
+    paragraphs = zip_longest(reference.spans.get(PARAGRAPHS, ()), reference._.paragraph_scores or ())
+    return {
+        "id": data.get(ID),
+        "prompt": reference._.prompt,
+        "text": reference.text,
+        "meta": data.get(META, {}),
+        "off_topic": reference._.off_topic,
+        ORIGINAL: data.get(ORIGINAL),
+        "sentences": [
+            _stretch(span, candidates=span.label_.split(OR), source=source, suggested_by=model)
+            for span, source, model in sentences
+            if span
+        ],
+        "paragraphs": [_stretch(span, role=span.label_ or None, score=score) for span, score in paragraphs if span],
+    }
+
+
+def is_predicted(doc: Doc) -> bool:
+    """Whether a pipeline has annotated the Doc, as in the files that `spacy apply` writes."""
+    has_confidences = DISCOURSE in doc.spans and "scores" in doc.spans[DISCOURSE].attrs
+    return has_confidences or doc._.relevance is not None or doc._.structure_score is not None
 
 
 def gold_candidates(reference: Doc, sentences: list[Bounds]) -> Any:
@@ -48,7 +74,7 @@ def gold_candidates(reference: Doc, sentences: list[Bounds]) -> Any:
     candidates = np.zeros((len(sentences), len(LABELS)), dtype=bool)
     for row, at in enumerate(most_covering(sentences, char_bounds(reference, DISCOURSE))):
         if at is not None:
-            candidates[row, [LABEL_INDEX[label] for label in spans[at].label_.split(_OR)]] = True
+            candidates[row, [LABEL_INDEX[label] for label in spans[at].label_.split(OR)]] = True
     return candidates
 
 
@@ -59,7 +85,10 @@ def gold_scores(reference: Doc, paragraphs: list[Bounds]) -> Any:
     return np.array([scores[at] if scores and at is not None else None for at in covering], dtype=np.float32)
 
 
-def _gold_stretches(doc: Doc, record: Record, key: str) -> list[tuple[dict[str, Any], int, int]]:
-    stretches = sorted((s for s in record.get(key, ()) if is_gold(record, s.get("source"))), key=lambda s: s["start"])
+def _on_tokens(doc: Doc, stretches: list[dict[str, Any]]) -> list[tuple[dict[str, Any], int, int]]:
     tokens = token_bounds(doc, [(stretch["start"], stretch["end"]) for stretch in stretches])
     return [(stretch, start, end) for stretch, (start, end) in zip(stretches, tokens, strict=True) if start < end]
+
+
+def _stretch(span: Span, **values: Any) -> dict[str, Any]:
+    return {"start": span.start_char, "end": span.end_char, **values}

@@ -2,6 +2,8 @@
 
 import csv
 import gzip
+import re
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,10 +12,12 @@ from typing import Any, NamedTuple
 import srsly
 
 from ..errors import EssayError
+from ..files.readers.guards import MAX_ROW_CHARACTERS
 from ..labels import ARGUMENTATIVE, SUPPORT
 from ..segmentation import Bounds, segment
 from ..structure.roles import paragraph_roles
-from .record import FORMAT, Record
+from .record import FORMAT, Record, gold_sentence
+from .stretches import locate, overlap
 
 ELEMENT_LABELS = {
     "Lead": ("BI",),
@@ -26,6 +30,10 @@ ELEMENT_LABELS = {
 }
 _RATINGS = {"Ineffective": 0.0, "Adequate": 0.5, "Effective": 1.0}
 _COLUMNS = ("essay_id_comp", "full_text", "discourse_start", "discourse_text", "discourse_type", "assignment")
+_META = (
+    "holistic_essay_score task gender grade_level ell_status race_ethnicity economically_disadvantaged "
+    "student_disability_status"
+).split()
 
 
 class Element(NamedTuple):
@@ -44,10 +52,11 @@ class PersuadeEssay:
     elements: list[Element] = field(default_factory=list)
     # None where the model that made the fine labels never saw the essay.
     fine_labels: list[tuple[int, int, str]] | None = None
+    meta: dict[str, str] = field(default_factory=dict)
 
     def element_at(self, bounds: Bounds) -> Element | None:
         """The element with the largest share of a sentence, if elements cover at least half of it."""
-        shares = [_overlap(bounds, element) for element in self.elements]
+        shares = [overlap(bounds, element) for element in self.elements]
         return self.elements[shares.index(max(shares))] if 2 * sum(shares) >= bounds[1] - bounds[0] else None
 
     def candidates_at(self, bounds: Bounds) -> tuple[str, ...]:
@@ -60,13 +69,13 @@ class PersuadeEssay:
         else:
             possible = ("TST", "IRL")
         for fine in self.fine_labels or ():
-            if fine[2] in possible and 2 * _overlap(bounds, fine) >= bounds[1] - bounds[0]:
+            if fine[2] in possible and 2 * overlap(bounds, fine) >= bounds[1] - bounds[0]:
                 return (fine[2],)
         return possible if element else ARGUMENTATIVE
 
     def rating_at(self, bounds: Bounds) -> float | None:
         """The length-weighted mean rating of a stretch, if rated elements cover at least half of it."""
-        rated = [(_overlap(bounds, e), e.rating) for e in self.elements if e.rating is not None]
+        rated = [(overlap(bounds, e), e.rating) for e in self.elements if e.rating is not None]
         covered = sum(share for share, _ in rated)
         return (
             sum(share * rating for share, rating in rated) / covered if 2 * covered >= bounds[1] - bounds[0] else None
@@ -84,7 +93,8 @@ def read_persuade(path: Path, fine_labels: Path | None = None) -> list[PersuadeE
             # The owners' file repeats some ids, so an id alone does not name an essay.
             key = (row["essay_id_comp"], row["full_text"])
             if key not in essays:
-                essays[key] = PersuadeEssay(*key, row["assignment"], row.get("prompt_name") or row["assignment"])
+                name = row.get("prompt_name") or row["assignment"]
+                essays[key] = PersuadeEssay(*key, row["assignment"], name, meta=_meta(row, file))
             if row["discourse_type"] in ELEMENT_LABELS and (element := _element(row)) not in essays[key].elements:
                 essays[key].elements.append(element)
     if fine_labels:
@@ -112,7 +122,7 @@ def persuade_records(essays: Iterable[PersuadeEssay]) -> Iterable[Record]:
             "id": essay.id,
             "prompt": essay.prompt,
             "text": essay.text,
-            "meta": {"prompt_name": essay.prompt_name},
+            "meta": {"prompt_name": essay.prompt_name, **essay.meta},
             "sentences": [],
             "paragraphs": [],
         }
@@ -127,31 +137,40 @@ def persuade_records(essays: Iterable[PersuadeEssay]) -> Iterable[Record]:
 
 
 def _sentence(bounds: Bounds, candidates: tuple[str, ...]) -> dict[str, Any]:
-    sentence: dict[str, Any] = {"start": bounds[0], "end": bounds[1]}
-    if candidates:
-        sentence |= {"label": candidates[0]} if len(candidates) == 1 else {"candidates": list(candidates)}
-        sentence["source"] = "PERSUADE" if candidates in ELEMENT_LABELS.values() else "model-labelled"
-    return sentence
+    return gold_sentence(bounds, candidates, "PERSUADE" if candidates in ELEMENT_LABELS.values() else "model-labelled")
 
 
 def _rows(path: Path) -> Iterator[dict[str, str]]:
     opener: Any = gzip.open if path.suffix == ".gz" else open
-    with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
-        rows = csv.DictReader(file)
-        if missing := [name for name in _COLUMNS if name not in (rows.fieldnames or ())]:
-            raise EssayError(f"{path} is not a PERSUADE file: it has no column {', '.join(missing)}.")
-        yield from rows
+    # An oversized essay is refused by name later, not by the parser.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
+    try:
+        with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
+            rows = csv.DictReader(file, strict=True)
+            if missing := [name for name in _COLUMNS if name not in (rows.fieldnames or ())]:
+                raise EssayError(f"{path} is not a PERSUADE file: it has no column {', '.join(missing)}.")
+            for row in rows:
+                if any(row[name] is None for name in _COLUMNS):
+                    raise EssayError(f"{path} is cut short at line {rows.line_num}.")
+                yield row
+    except UnicodeDecodeError as error:
+        raise EssayError(f"{path} is not in UTF-8, as PERSUADE's own file is. Save it as UTF-8.") from error
+    except (csv.Error, EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise EssayError(f"{path} is damaged or cut short: {error}") from error
+
+
+def _meta(row: dict[str, str], file: Path) -> dict[str, str]:
+    """The columns that describe the whole essay, and its part if the owners or the file's name give one."""
+    in_name = re.search(r"[-_.](train|dev|test)[-_.]", file.name)
+    split = row.get("competition_set") or (in_name and in_name[1])
+    return {name: row[name] for name in _META if row.get(name)} | ({"split": split} if split else {})
 
 
 def _element(row: dict[str, str]) -> Element:
-    """The row's element. Stated offsets can be a little off, so the nearest occurrence of its text wins."""
-    text, quoted = row["full_text"], row["discourse_text"].strip()
-    stated = int(float(row["discourse_start"]))
-    found = [at for at in (text.rfind(quoted, 0, stated + len(quoted)), text.find(quoted, stated)) if at >= 0]
-    start = min(found, key=lambda at: abs(at - stated), default=stated)
+    quoted = row["discourse_text"].strip()
+    # Without a stated offset, the first occurrence is the nearest.
+    stated = int(digits[0]) if (digits := re.match(r"\d+", row["discourse_start"].strip())) else 0
+    found = locate(quoted, row["full_text"], stated)
+    start = stated if found is None else found
     rating = _RATINGS.get(row.get("discourse_effectiveness", ""))
     return Element(start, start + len(quoted), row["discourse_type"], rating)
-
-
-def _overlap(first: tuple[Any, ...], second: tuple[Any, ...]) -> int:
-    return int(max(0, min(first[1], second[1]) - max(first[0], second[0])))

@@ -24,6 +24,10 @@ def doc_hash(doc: Doc) -> str:
     return doc.user_data.get(ORIGINAL) or essay_hash(doc.text)
 
 
+def record_hash(record: Mapping[str, Any]) -> str:
+    return record.get(ORIGINAL) or essay_hash(record["text"])
+
+
 def trained_on(meta: Mapping[str, Any]) -> set[str]:
     joined = meta.get(TRAINED_ON, "")
     return {joined[at : at + _LENGTH] for at in range(0, len(joined), _LENGTH)}

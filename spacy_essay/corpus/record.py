@@ -1,7 +1,7 @@
 """The JSONL record, which is both a result and a line of a corpus."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -64,7 +64,8 @@ def read_corpus(path: Path) -> Iterator[Record]:
     for file in files:
         with file.open(encoding="utf-8-sig", errors="surrogateescape", newline="\n") as lines:
             for number, line in enumerate(lines, start=1):
-                if line.strip() and "error" not in (record := _checked(line, f"{file}, line {number}")):
+                place = f"{file}, line {number}"
+                if line.strip() and "error" not in (record := check_record(parse_line(line, place), place)):
                     yield record
 
 
@@ -76,6 +77,37 @@ def check_format(version: object, what: str) -> None:
 def is_gold(record: Record, source: str | None) -> bool:
     """Whether a label may be trained on. In a model's result, one without a source is a prediction."""
     return source != PREDICTED if source else "model" not in record
+
+
+def gold_only(record: Record) -> Record:
+    """The record without its predictions or unlabelled sentences, its spans in order and its author in `meta`."""
+
+    def gold(key: str) -> list[dict[str, Any]]:
+        return sorted((s for s in record.get(key, ()) if is_gold(record, s.get("source"))), key=lambda s: s["start"])
+
+    return {key: value for key, value in record.items() if key not in ("model", "off_topic_source")} | {
+        "prompt": record.get("prompt"),
+        "meta": ({"author": record["author"]} if record.get("author") else {}) | record.get("meta", {}),
+        "off_topic": record.get("off_topic") if is_gold(record, record.get("off_topic_source")) else None,
+        "sentences": [sentence for sentence in gold("sentences") if sentence_labels(sentence)],
+        "paragraphs": gold("paragraphs"),
+    }
+
+
+def sentence_labels(sentence: dict[str, Any]) -> list[str]:
+    """The labels that a sentence may have; none where nobody judged it."""
+    return [sentence["label"]] if sentence.get("label") else list(sentence.get("candidates") or ())
+
+
+def gold_sentence(bounds: tuple[int, int], candidates: Sequence[str], source: str) -> dict[str, Any]:
+    """The entry for a sentence that has one of `candidates`, which are none where nobody judged it."""
+    labels = {"label": candidates[0]} if len(candidates) == 1 else {"candidates": list(candidates)}
+    return {"start": bounds[0], "end": bounds[1]} | (labels | {"source": source} if candidates else {})
+
+
+def prompt_key(prompt: str | None) -> str:
+    """A prompt without the letter case and spacing that would split one cohort in two."""
+    return " ".join((prompt or "").lower().split())
 
 
 def parse_line(line: str, place: str) -> Record:
@@ -92,8 +124,7 @@ def parse_line(line: str, place: str) -> Record:
     return record
 
 
-def _checked(line: str, place: str) -> Record:
-    record = parse_line(line, place)
+def check_record(record: Record, place: str) -> Record:
     if "error" not in record:
         try:
             _Essay.model_validate(record)

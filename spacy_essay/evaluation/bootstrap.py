@@ -8,6 +8,8 @@ import numpy as np
 from ..arrays import Ints
 
 RESAMPLES = 1000
+# Resampling fewer groups gives intervals that are far too narrow.
+_MIN_GROUPS = 5
 
 
 class Estimate(TypedDict):
@@ -36,7 +38,6 @@ def bootstrap(
 def _resampled(groups: Any, resamples: int, seed: int) -> Iterator[Ints]:
     names, group_of = np.unique(groups, return_inverse=True)
     rng, rows = np.random.default_rng(seed), np.arange(len(groups))
-    # One group would give an interval of no width, which would claim certainty.
-    for _ in range(resamples if len(names) > 1 else 0):
+    for _ in range(resamples if len(names) >= _MIN_GROUPS else 0):
         times = np.bincount(rng.integers(len(names), size=len(names)), minlength=len(names))
         yield np.repeat(rows, times[group_of])

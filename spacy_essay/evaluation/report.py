@@ -1,84 +1,61 @@
-"""Score a whole pipeline on a corpus, each figure beside a baseline that does not read the essay."""
+"""The result of an evaluation, for the terminal, as JSON and as a web page."""
 
-from collections.abc import Sequence
+import json
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import srsly
-from rich import box
 from rich.console import Console
-from rich.table import Table
-from spacy.language import Language
-from spacy.training import Example
+from rich.text import Text
 
-from ..corpus.gold import gold_doc
-from ..corpus.reader import EssayCorpus, make_example
-from ..corpus.record import read_corpus
-from ..errors import EssayError
 from ..files.writing import check_output, replacing
-from ..labels import LABELS
-from ..pipeline import load_named, relevance_pipe, screen
-from .metrics import pearson
-from .scorers import label_figures, paragraph_pairs, sentence_table
+from ..report.rendering import write_page
+from .cautions import cautions, summary
+from .layout import sections
+from .plots import plots
+from .tables import Table, cell_text
 
-_HEADINGS = {
-    "discourse_acc": ("Sentence labels, accuracy", "commonest label"),
-    "discourse_macro_f": ("Sentence labels, macro-F1", "commonest label"),
-    "paragraph_r": ("Paragraph scores, Pearson's r", "length alone"),
-    "paragraph_mse": ("Paragraph scores, mean squared error", "length alone"),
-    "off_topic_f": ("Off topic, F1", "flag every essay"),
-    "off_topic_false_alarms": ("Off topic, false alarms", "flag every essay"),
-}
+SUFFIXES = (".json", ".html")
+_TERMINAL_ROWS = 60
 
 
-def evaluate_corpus(model: str, corpus: Path, output: Path | None) -> None:
-    if output:
-        check_output(output, (".json",), [corpus])
-    nlp = load_named(model)
-    examples = predict(nlp, corpus)
-    figures: dict[str, Any] = {}
-    for _, pipe in nlp.pipeline:
-        if hasattr(pipe, "factory") and hasattr(pipe, "score"):
-            figures |= pipe.score(examples)
-    if all(figures.get(name) is None for name in _HEADINGS):
-        raise EssayError(f"{corpus} has no gold annotation that {model} can be scored on. A prediction is never gold.")
-    baselines = _baselines(examples, figures)
-    table = Table("Measure", "Pipeline", "Baseline", "", box=box.SIMPLE_HEAD, title=f"{len(examples):,} essays")
-    for name, (heading, baseline) in _HEADINGS.items():
-        if figures.get(name) is not None:
-            table.add_row(heading, f"{figures[name]:.3f}", f"{baselines[name] or 0:.3f}", baseline)
-    Console().print(table)
-    if output:
-        with replacing(output) as scratch:
-            srsly.write_json(scratch, {"essays": len(examples), **figures, "baselines": baselines})
+@dataclass(repr=False)
+class Report:
+    figures: dict[str, Any]
 
+    def tables(self) -> list[Table]:
+        return [table for section in sections(self.figures) for table in section.tables]
 
-def predict(nlp: Language, corpus: Path) -> list[Example]:
-    """The corpus as examples, each analysed and screened."""
-    if corpus.suffix == ".spacy":
-        examples = list(EssayCorpus(corpus)(nlp))
-    else:
-        examples = [make_example(nlp, gold_doc(nlp, record)) for record in read_corpus(corpus)]
-    docs = list(nlp.pipe(example.predicted for example in examples))
-    if relevance_pipe(nlp):
-        screen(nlp, docs)
-    return examples
+    def cautions(self) -> list[str]:
+        """What a reader must know before trusting the figures."""
+        return cautions(self.figures)
 
+    def show(self) -> None:
+        console = Console(soft_wrap=True)
+        console.print(Text(cell_text(summary(self.figures))))
+        for table in self.tables():
+            if (more := len(table.rows) - _TERMINAL_ROWS) > 0:
+                note = f"{more:,} more rows are in the JSON and HTML output. {table.note}"
+                table = table._replace(rows=table.rows[:_TERMINAL_ROWS], note=note)
+            table.show()
+        for caution in self.cautions():
+            console.print(Text(f"\nNote: {cell_text(caution)}", "yellow"))
 
-def _baselines(examples: Sequence[Example], figures: dict[str, Any]) -> dict[str, Any]:
-    """Each is fitted to the corpus that it is scored on, which can only flatter it."""
-    baselines: dict[str, Any] = {}
-    if figures.get("discourse_macro_f") is not None:
-        candidates, found, fully_labelled = sentence_table(examples)
-        commonest = np.full_like(found, max(range(len(LABELS)), key=lambda label: candidates[:, label].sum()))
-        baselines |= label_figures(candidates, commonest, fully_labelled)
-        del baselines["discourse_per_type"]
-    if figures.get("paragraph_mse") is not None:
-        rows = paragraph_pairs(examples)
-        gold, lengths = rows[:, 0], np.column_stack([np.log(rows[:, 2:]), np.ones(len(rows))])
-        fitted = lengths @ np.linalg.lstsq(lengths, gold, rcond=None)[0]
-        baselines |= {"paragraph_r": pearson(gold, fitted), "paragraph_mse": float(np.mean((gold - fitted) ** 2))}
-    if judged := [example.reference._.off_topic for example in examples if example.reference._.off_topic is not None]:
-        baselines |= {"off_topic_f": 2 * sum(judged) / (sum(judged) + len(judged)), "off_topic_false_alarms": 1.0}
-    return baselines
+    def save(self, path: str | Path) -> None:
+        """Write a `.json` file of every figure, or a self-contained `.html` page."""
+        path = Path(path)
+        check_output(path, SUFFIXES, ())
+        if path.suffix.lower() == ".json":
+            with replacing(path) as scratch:
+                scratch.write_text(json.dumps(self.figures, indent=1, allow_nan=False) + "\n", encoding="utf-8")
+        else:
+            write_page(
+                path,
+                "evaluation.html",
+                __package__,
+                summary=summary(self.figures),
+                cautions=self.cautions(),
+                sections=sections(self.figures),
+                plots=plots(self.figures),
+                cell_text=cell_text,
+            )

@@ -8,8 +8,9 @@ from spacy.training import Example
 
 from ..corpus.gold import gold_candidates
 from ..extensions import DISCOURSE, PARAGRAPHS
-from ..labels import LABEL_INDEX, LABELS, SUPPORT
+from ..labels import LABELS
 from ..segmentation.tokens import char_bounds, most_covering
+from .counts import count_figures, count_labels, is_fully_labelled, macro_f1, read_labels
 from .metrics import mean, pearson, precision_recall_f1
 
 
@@ -24,30 +25,17 @@ def sentence_table(examples: Iterable[Example]) -> tuple[Any, Any, Any]:
         sentences = char_bounds(example.reference, DISCOURSE)
         possible = gold_candidates(example.reference, sentences)
         candidates.extend(possible)
-        fully_labelled += [np.sum(possible.sum(axis=1) == len(SUPPORT)) <= len(sentences) / 10] * len(sentences)
-        covering = most_covering(sentences, char_bounds(example.predicted, DISCOURSE))
-        found += [-1 if at is None else LABEL_INDEX[example.predicted._.discourse[at]] for at in covering]
+        fully_labelled += [is_fully_labelled(possible)] * len(sentences)
+        found.extend(read_labels(example.predicted, sentences).label)
     table = np.array(candidates, dtype=bool).reshape(-1, len(LABELS))
     return table, np.array(found, dtype=int), np.array(fully_labelled, dtype=bool)
 
 
 def label_figures(candidates: Any, found: Any, fully_labelled: Any) -> dict[str, Any]:
-    """A prediction is right if it is among the candidates. A label is scored where it is certain or ruled out.
-
-    RI and ED are scored only in `fully_labelled` essays: elsewhere their false alarms would count but not their hits.
-    """
-    chosen = found[:, None] == np.arange(len(LABELS))
-    counts = candidates.sum(axis=1)
-    per_label = {}
-    for label, index in LABEL_INDEX.items():
-        judged = (counts == 1) | ~candidates[:, index]
-        if label in SUPPORT:
-            judged &= fully_labelled
-        if (candidates[judged, index]).any():
-            per_label[label] = precision_recall_f1(candidates[judged, index], chosen[judged, index])
+    right, per_label = count_figures(count_labels(candidates, found, fully_labelled).sum(axis=0), LABELS)
     return {
-        "discourse_acc": mean((candidates & chosen).any(axis=1)[counts <= len(SUPPORT)]),
-        "discourse_macro_f": mean([figures["f"] for figures in per_label.values()]),
+        "discourse_acc": right,
+        "discourse_macro_f": macro_f1(per_label),
         "discourse_per_type": per_label or None,
     }
 
