@@ -66,7 +66,7 @@ class SupportVectorMachine(_Arrays):
     """With an RBF kernel. Its time grows with the square of the sentences, so it learns from a sample of them."""
 
     def __init__(self, grid: Grid | None = None, max_sentences: int = 10_000, seed: int = 0) -> None:
-        self.grid = {"C": [3, 30], "gamma": [0.001, 0.004]} if grid is None else grid
+        self.grid = {"C": [3, 30], "gamma": [0.001, 0.01]} if grid is None else grid
         self.max_sentences, self.seed = max_sentences, seed
 
     def fit(self, rows: Floats, classes: Ints, settings: dict[str, Any]) -> None:

@@ -14,7 +14,7 @@ from ..extensions import SENTENCES
 from ..segmentation.tokens import char_bounds
 
 PARSER = "en_core_web_sm"
-_STORED = "essay_grammar"
+GRAMMAR = "essay_grammar"
 _CLAUSES = frozenset("ROOT acl advcl ccomp csubj csubjpass parataxis pcomp relcl xcomp".split())
 _TENSES = {"VBD": 1, "VBP": 2, "VBZ": 2, "MD": 3}
 # Only a run of marks makes a longer sentence, and parsing one takes quadratic time.
@@ -35,10 +35,11 @@ class Grammar(NamedTuple):
 def read_grammar(doc: Doc, parser: str) -> Grammar:
     """The Doc keeps the result, so an essay is parsed once however many feature groups and taggers read it."""
     key = parser.encode() + np.array(char_bounds(doc, SENTENCES)).tobytes()
-    if doc.user_data.get(_STORED, {}).get("key") != key:
+    stored = doc.user_data.setdefault(GRAMMAR, {})
+    if stored.get("key") != key:
         sentences = [[t.text for t in sentence if not t.is_space][:_MAX_TOKENS] for sentence in doc.spans[SENTENCES]]
-        doc.user_data[_STORED] = {"key": key, "rows": _parse(sentences, _load_parser(parser))}
-    return Grammar(*doc.user_data[_STORED]["rows"].T)
+        stored.update(key=key, rows=_parse(sentences, _load_parser(parser)))
+    return Grammar(*stored["rows"].T)
 
 
 def describe(sentence: Span) -> tuple[int, ...]:
