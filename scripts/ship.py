@@ -28,8 +28,8 @@ def ship(pipeline: Path, package: Path) -> None:
     shutil.rmtree(package / "model", ignore_errors=True)
     shutil.copytree(pipeline, package / "model")
     # `spacy info` looks in the package's root, and `spacy.load` beside the config.
-    for folder in (package, package / "model"):
-        srsly.write_json(folder / "meta.json", meta)
+    srsly.write_json(package / "model/meta.json", meta)
+    srsly.write_json(package / "meta.json", {key: value for key, value in meta.items() if key != "trained_on"})
 
 
 if __name__ == "__main__":

@@ -20,13 +20,6 @@ def sigmoid(logits: Any) -> Any:
     return 0.5 * (1 + np.tanh(0.5 * logits))
 
 
-def run_keys(values: Ints, length: int) -> Ints:
-    """A hash of each run of `length` values."""
-    if len(values) < length:
-        return np.empty(0, dtype=np.int64)
-    return np.convolve(values, np.int64(1_000_003) ** np.arange(length), mode="valid")
-
-
 def dump_arrays(**arrays: Any) -> bytes:
     """Arrays in NumPy's own format, which holds no code."""
     buffer = io.BytesIO()

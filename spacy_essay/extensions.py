@@ -6,6 +6,7 @@ SENTENCES, PARAGRAPHS, DISCOURSE = "sentences", "paragraphs", "discourse"
 
 _NAMES = (
     "prompt",
+    "author",
     "essay_encoding",
     "topic_words",
     "relevance",
@@ -20,6 +21,7 @@ _NAMES = (
     "structure_score",
     "structure_missing",
     "feedback",
+    "wording_signature",
 )
 
 

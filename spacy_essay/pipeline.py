@@ -1,6 +1,7 @@
 """Load the shipped pipeline, run it, and screen what it has read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import Any
 
@@ -8,11 +9,15 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from .components.feedback import EssayFeedback
-from .components.relevance import PromptRelevance, prompt_of
+from .cohort import members_of, relevance_pipe, screen_members
+from .components.feedback import EssayFeedback, refresh_feedback
+from .components.relevance import prompt_of
 from .components.storage import SHIPPED, SHIPPED_PATH
 from .errors import EssayError
 from .limits import check_essay
+
+# Common words are worth keeping, for speed. Beyond this many strings, an essay's new ones go when it does.
+_KEPT_STRINGS = 40_000
 
 
 def load(**overrides: Any) -> Language:
@@ -35,21 +40,24 @@ def analyze(texts: str | Iterable[str], prompt: str | None = None, *, nlp: Langu
     return screen(nlp, docs) if relevance_pipe(nlp) else docs
 
 
-def screen(nlp: Language, docs: Iterable[Doc]) -> list[Doc]:
-    """Judge each analysed essay again beside the others on its prompt. The Docs are changed in place."""
+def screen(nlp: Language, docs: Iterable[Doc], ids: Iterable[str] | None = None) -> list[Doc]:
+    """Judge each analysed essay again beside the others on its prompt. The Docs are changed in place.
+
+    A warning that two essays are nearly the same names the other by its entry in `ids`, or else by its index.
+    """
     if (relevance := relevance_pipe(nlp)) is None:
         raise EssayError("screen needs a pipeline with prompt_relevance.")
     docs = list(docs)
     for doc in docs:
-        if doc._.essay_encoding is None:
-            raise EssayError("screen takes analysed Docs: run them through the pipeline first.")
-        if prompt_of(doc) != (doc._.relevance_summary or [""])[0]:
-            relevance(doc)  # The prompt was set or changed after the analysis.
-    relevance.set_annotations(docs, relevance.judge([doc._.relevance_summary for doc in docs]))
-    for _, pipe in nlp.pipeline:
-        if isinstance(pipe, EssayFeedback):
-            for doc in docs:
-                pipe(doc)
+        # The prompt may have been set or changed after the analysis.
+        if doc._.drifting_paragraphs is not None and prompt_of(doc) != (doc._.relevance_summary or [""])[0]:
+            for _, pipe in nlp.pipeline:
+                if pipe is relevance or isinstance(pipe, EssayFeedback):
+                    pipe(doc)
+    for doc, (verdict, same_as) in zip(docs, screen_members(nlp, members_of(docs, ids)), strict=True):
+        relevance.set_annotations([doc], [verdict])
+        if doc._.feedback is not None:
+            refresh_feedback(doc, same_as)
     return docs
 
 
@@ -60,8 +68,17 @@ def prompted(nlp: Language, text: str, prompt: str | None) -> Doc:
     return doc
 
 
-def relevance_pipe(nlp: Language) -> PromptRelevance | None:
-    return next((pipe for _, pipe in nlp.pipeline if isinstance(pipe, PromptRelevance)), None)
+@contextmanager
+def analyzed(nlp: Language, text: str, prompt: str | None) -> Iterator[Doc]:
+    """A Doc that is valid only within the block, so that the vocabulary does not grow without end."""
+    failure = None
+    with nlp.memory_zone() if len(nlp.vocab.strings) > _KEPT_STRINGS else nullcontext():
+        try:
+            yield nlp(prompted(nlp, text, prompt))
+        except Exception as error:  # spaCy leaves a zone open if an exception passes through it.
+            failure = error
+    if failure:
+        raise failure
 
 
 _shipped = cache(load)

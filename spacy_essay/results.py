@@ -7,19 +7,38 @@ from spacy.tokens import Doc
 
 from .corpus.record import FORMAT, PREDICTED, Record
 from .extensions import DISCOURSE, PARAGRAPHS
-from .feedback.messages import advise
-from .relevance.learned import Verdict
+from .feedback.screened import screened
+from .files.essay import Essay
+from .relevance.method import Verdict
 
 
 def to_record(nlp: Language, doc: Doc, id: str | None = None, meta: dict[str, Any] | None = None) -> Record:
     """The JSON record of what `nlp` found. Everything in it is marked as predicted."""
+    essay = Essay("", doc.text, doc._.prompt, meta or {}, author=doc._.author)
+    return new_record(nlp, essay) | {"id": id} | predictions(doc)
+
+
+def findings(doc: Doc) -> Record:
+    """As much of the record as the Doc alone can give."""
+    return {"author": doc._.author, "prompt": doc._.prompt, "text": doc.text} | predictions(doc)
+
+
+def new_record(nlp: Language, essay: Essay) -> Record:
+    return {
+        "format": FORMAT,
+        "model": f"{nlp.meta['name']}-{nlp.meta['version']}",
+        **{name: getattr(essay, name) for name in ("id", "author", "prompt", "text", "meta")},
+    }
+
+
+def predictions(doc: Doc) -> Record:
     found = doc._
     sentences = doc.spans.get(DISCOURSE, ())
     paragraphs = doc.spans.get(PARAGRAPHS, ())
     confidences = sentences.attrs["scores"] if sentences else ()
     scores = found.paragraph_scores or [None] * len(paragraphs)
     drifting = set(found.drifting_paragraphs or ())
-    return new_record(nlp, id, doc.text, found.prompt, meta or {}) | {
+    return {
         **{name: found.get(name) for name in Verdict._fields},
         "off_topic_source": PREDICTED,
         "topic_words": [list(pair) for pair in found.topic_words or ()],
@@ -44,15 +63,12 @@ def to_record(nlp: Language, doc: Doc, id: str | None = None, meta: dict[str, An
     }
 
 
-def new_record(nlp: Language, id: str | None, text: str, prompt: str | None, meta: dict[str, Any]) -> Record:
-    model = f"{nlp.meta['name']}-{nlp.meta['version']}"
-    return {"format": FORMAT, "model": model, "id": id, "prompt": prompt, "text": text, "meta": meta}
-
-
-def with_verdict(record: Record, verdict: Verdict) -> Record:
+def after_screening(record: Record, verdict: Verdict | None, same_as: str | None) -> Record:
     """The record as it would be after `screen`."""
-    screened = record | verdict._asdict()
+    record = record | (verdict._asdict() if verdict else {})
     if record["feedback"] is not None:
         drifting = [(p["start"], p["end"]) for p in record["paragraphs"] if p["drifts"]]
-        screened["feedback"] = advise(verdict.off_topic, verdict.prompt_doubtful, drifting)
-    return screened
+        record["feedback"] = screened(
+            record["feedback"], record["off_topic"], record["prompt_doubtful"], drifting, same_as
+        )
+    return record

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from ..errors import EssayError
+from . import doccano
 from .analyze import analyze
 from .corpus import convert, convert_persuade
 from .training import adapt, evaluate
@@ -19,6 +20,7 @@ app = typer.Typer(
 )
 for command in (analyze, evaluate, convert, convert_persuade, adapt):
     app.command()(command)
+app.add_typer(doccano.app, name="doccano")
 
 
 def main() -> None:

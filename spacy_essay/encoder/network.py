@@ -1,8 +1,8 @@
 """Run the encoder on one essay."""
 
 import hashlib
+import os
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,6 +41,7 @@ class Encoder:
         self.threads = threads
         self.hash = hashlib.sha256(b"".join(self.files.values())).hexdigest()[:16]
         self.lexicon = Lexicon.from_bytes(files[LEXICON_FILE])
+        self._sessions: dict[tuple[int, int], Any] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A session cannot be sent to a spawned process, so that process builds its own.
@@ -55,8 +56,15 @@ class Encoder:
         lengths = np.array([len(sentence) for sentence in pieces])
         return Encoding(np.concatenate(pieces), lengths, paragraph_of, meanings, features, *outputs)
 
-    @cached_property
+    @property
     def _session(self) -> Any:
+        # A session's threads do not survive a fork, so a forked process can share only one that has none.
+        key = (self.threads, os.getpid() if self.threads > 1 else 0)
+        if key not in self._sessions:
+            self._sessions[key] = self._new_session()
+        return self._sessions[key]
+
+    def _new_session(self) -> Any:
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()

@@ -1,8 +1,7 @@
 """The summary that `analyze` shows in the terminal."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich import box
 from rich.console import Console
@@ -37,7 +36,7 @@ class Summary:
                     self.doubtful_prompts.add(record["prompt"])
             yield record
 
-    def show(self, output: Path | None) -> None:
+    def show(self, written: Sequence[str]) -> None:
         console = Console(markup=False, emoji=False, highlight=False, soft_wrap=False)
         analysed = self.counts["analysed"]
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
@@ -58,7 +57,7 @@ class Summary:
             console.print(_printable(f"Failed: {failure}"), style="red")
         if len(self.failures) > _FAILURES:
             console.print(f"... and {len(self.failures) - _FAILURES:,} more.", style="red")
-        if output:
+        for output in written:
             console.print(_printable(f"Wrote {output}."))
 
 

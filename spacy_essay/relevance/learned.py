@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any
 
 import numpy as np
 from spacy.util import registry
@@ -15,11 +15,12 @@ from .alone import Vocabulary, alone_features, read_vocabulary
 from .cohort import Summary, cohort_features
 from .drift import drift_features
 from .judge import Judge
+from .method import MIN_COHORT, Verdict, doubts_prompt
 from .prompt import Prompt, read_prompt
 from .simulation import Simulation, Topic
 
-_MIN_COHORT = 3
 _MIN_TOPICS = 3
+_LARGEST_PART = 4000
 _SUMMARY_WORDS = 150
 _OFF_TOPIC_PRIOR = 0.1
 _WRONG_PROMPT_PRIOR = 0.08
@@ -28,23 +29,6 @@ _DRIFT_PRIOR = 0.04
 _ENOUGH_CONTENT = (2, 9)
 # Where the prompt is wrong for the class, an essay must be this much surer, in log odds, to be its exception.
 _EXCEPTION_MARGIN = 6
-
-
-class Verdict(NamedTuple):
-    relevance: float
-    off_topic: bool
-    cohort_size: int = 1
-    prompt_doubtful: bool = False
-
-
-class RelevanceMethod(Protocol):
-    """What the `method` of `prompt_relevance` must offer. A summary is a tuple that msgpack can carry."""
-
-    def fit(self, topics: Sequence[Topic], lexicon: Lexicon) -> None: ...
-    def read(self, prompt: str, pieces: Ints, paragraph_of: Ints, lexicon: Lexicon) -> tuple[Any, list[int]]: ...
-    def judge(self, prompt: str, summaries: Sequence[Any], lexicon: Lexicon) -> list[Verdict]: ...
-    def to_bytes(self) -> bytes: ...
-    def from_bytes(self, data: bytes) -> None: ...
 
 
 @registry.misc("spacy_essay.LearnedRelevance.v1")
@@ -67,25 +51,31 @@ class LearnedRelevance:
         """Verdicts for essays on one prompt. Neither their order nor duplicates change any."""
         essays = [Summary(*summary) for summary in summaries]
         distinct = dict(sorted({essay.fingerprint: essay for essay in essays}.items()))
-        log_odds = np.array([essay.log_odds for essay in distinct.values()])
-        relevance = sigmoid(log_odds)
-        if len(distinct) >= _MIN_COHORT:
-            asked = self._prompt(prompt, lexicon)
-            each, whole = cohort_features(list(distinct.values()), asked)
-            right_prompt = 1 - asked.definiteness * sigmoid(-self.judges["cohort"](whole))
-            beside_others, as_exception = sigmoid(self.judges["member"](each)), sigmoid(log_odds - _EXCEPTION_MARGIN)
-            relevance = right_prompt * beside_others + (1 - right_prompt) * as_exception
-        # A few words cannot show that their writer meant something else.
-        content = np.array([essay.weights.sum(dtype=float) for essay in distinct.values()])
-        benefit_of_doubt = np.interp(content, _ENOUGH_CONTENT, (1 - _OFF_TOPIC_PRIOR, 0))
-        relevance = relevance + benefit_of_doubt * (1 - relevance)
+        # In order of fingerprint, each part of a large cohort is a fair sample of it.
+        ordered, parts = list(distinct.values()), math.ceil(len(distinct) / _LARGEST_PART)
+        relevance = np.empty(len(ordered))
+        for first in range(parts):
+            relevance[first::parts] = self._relevance(ordered[first::parts], self._prompt(prompt, lexicon))
         off_topic = relevance < self.threshold
-        doubtful = bool(len(distinct) >= _MIN_COHORT and off_topic.mean() > 0.75)
+        doubtful = doubts_prompt(off_topic)
         verdicts = {
             key: Verdict(round(float(score), 4), bool(flag), len(distinct), doubtful)
             for key, score, flag in zip(distinct, relevance, off_topic, strict=True)
         }
         return [verdicts[essay.fingerprint] for essay in essays]
+
+    def _relevance(self, essays: Sequence[Summary], asked: Prompt) -> Floats:
+        log_odds = np.array([essay.log_odds for essay in essays])
+        relevance = sigmoid(log_odds)
+        if len(essays) >= MIN_COHORT:
+            each, whole = cohort_features(essays, asked)
+            right_prompt = 1 - asked.definiteness * sigmoid(-self.judges["cohort"](whole))
+            beside_others, as_exception = sigmoid(self.judges["member"](each)), sigmoid(log_odds - _EXCEPTION_MARGIN)
+            relevance = right_prompt * beside_others + (1 - right_prompt) * as_exception
+        # A few words cannot show that their writer meant something else.
+        content = np.array([essay.weights.sum(dtype=float) for essay in essays])
+        benefit_of_doubt = np.interp(content, _ENOUGH_CONTENT, (1 - _OFF_TOPIC_PRIOR, 0))
+        return relevance + benefit_of_doubt * (1 - relevance)
 
     def fit(self, topics: Sequence[Topic], lexicon: Lexicon) -> None:
         if len(topics) < _MIN_TOPICS:
@@ -122,7 +112,7 @@ class LearnedRelevance:
         on_topic: list[bool] = []
         cohorts, right_prompt = [], []
         for cohort in simulation.cohorts(count):
-            if len(cohort.essays) >= _MIN_COHORT:
+            if len(cohort.essays) >= MIN_COHORT:
                 asked = self._prompt(cohort.prompt, simulation.lexicon)
                 summaries = [
                     self._summary(asked, pieces, read_vocabulary(pieces, asked, simulation.lexicon))

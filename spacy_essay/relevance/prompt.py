@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, run_keys, unit
+from ..arrays import Floats, Ints, unit
 from ..encoder.lexicon import Lexicon
+from ..runs import copied, run_keys
 
-_INSTRUCTIONS = """
+INSTRUCTIONS = """
     write writing written essay essays composition paragraph paragraphs response answer question prompt task topic
     assignment draft title untitled explanatory argumentative persuasive narrative expository informative
     argue argument arguments persuade convince convincing explain explanation describe description discuss discussion
@@ -42,15 +43,11 @@ class Prompt(NamedTuple):
 
     def copied(self, pieces: Ints) -> Ints:
         """Which pieces of an essay lie in a long run taken word for word from the prompt."""
-        runs = run_keys(pieces, _COPIED_RUN)
-        if not len(runs) or not len(self.runs):
-            return np.zeros(len(pieces), dtype=bool)
-        starts = self.runs[np.searchsorted(self.runs, runs) % len(self.runs)] == runs
-        return np.convolve(starts, np.ones(_COPIED_RUN)) > 0
+        return copied(pieces, self.runs, _COPIED_RUN)
 
 
 def read_prompt(text: str, lexicon: Lexicon) -> Prompt:
-    pieces, instructions = lexicon.split([text, _INSTRUCTIONS])
+    pieces, instructions = lexicon.split([text, INSTRUCTIONS])
     stems, counts = np.unique(lexicon.stems[pieces[lexicon.weights[pieces] > 0]], return_counts=True)
     is_instruction = np.isin(stems, lexicon.stems[instructions])
     weights = (lexicon.weights[stems] * counts**0.75 * np.where(is_instruction, _INSTRUCTION_WEIGHT, 1)).astype("f")

@@ -7,13 +7,13 @@ from typing import NamedTuple
 Bounds = tuple[int, int]
 
 _LINE = re.compile(r"([^\n\r\v\f\x85\u2028\u2029]*)(?:\r\n|.|$)", re.DOTALL)
-_FINISHED = re.compile(r"""[.!?…][\s"'”’)\]]*$""")
+FINISHED = re.compile(r"""[.!?…][\s"'”’)\]]*$""")
 _DANGLING = re.compile(
     r"(?:[,;(]|\b(?:the|a|an|of|and|or|but|to|in|for|with|that|because|from|by|as|at|is|are|my|their))$"
 )
 _GREETING = re.compile(r"(?:dear|to|hello|hi|greetings|good (?:morning|afternoon|evening))\b", re.IGNORECASE)
 _SIGN_OFF = re.compile(r"(?:sin[cs]\w*ly|yours|regards|respectfully|best wishes|thank(?:s| you))\b", re.IGNORECASE)
-_OPENING = re.compile(
+OPENING = re.compile(
     r"In conclusion|To (?:conclude|sum)|All in all|Overall|First(?:ly| of|,)|Second|Third|Lastly|Finally|"
     r"(?:Another|One|(?:My|The) (?:first|second|third|next|last|final)) reason|Sincerely"
 )
@@ -65,7 +65,7 @@ def _unwrap(lines: list[_Line]) -> list[Bounds]:
     width = max((line.width for line in lines if " " in line.text), default=0)
     pairs = list(pairwise(lines))
     filled = [_is_filled(line, following, width) for line, following in pairs]
-    cut_short = sum(full and not _FINISHED.search(line.text) for full, (line, _) in zip(filled, pairs, strict=True))
+    cut_short = sum(full and not FINISHED.search(line.text) for full, (line, _) in zip(filled, pairs, strict=True))
     # Wrapping cuts most filled lines in mid-sentence; short paragraphs of like length do not.
     if width not in _WRAP_WIDTHS or cut_short < max(2, sum(filled) / 2):
         return [(line.start, line.end) for line in lines]
@@ -74,7 +74,7 @@ def _unwrap(lines: list[_Line]) -> list[Bounds]:
     unmarked = not any(line.after_blank or line.indent > margin for line in lines[1:])
     for full, (line, following) in zip(filled, pairs, strict=True):
         # With neither blank lines nor indents, only the wording shows a paragraph that ends on a full line.
-        opens = unmarked and _FINISHED.search(line.text) and _OPENING.match(following.text)
+        opens = unmarked and FINISHED.search(line.text) and OPENING.match(following.text)
         if full and following.indent <= margin and not opens:
             blocks[-1] = (blocks[-1][0], following.end)
         else:
@@ -91,7 +91,7 @@ def _continues(previous: str, block: str) -> bool:
     """Whether the break between two typed lines falls in mid-sentence."""
     if block[0] in ",.;:!?)" or not any(map(str.isalnum, block)):
         return True
-    if _FINISHED.search(previous[-20:]) or _LIST_ITEM.match(block) or _SIGN_OFF.match(block):
+    if FINISHED.search(previous[-20:]) or _LIST_ITEM.match(block) or _SIGN_OFF.match(block):
         return False
     dangling = _DANGLING.search(previous[-20:]) is not None
     if len(previous.split(maxsplit=_HEADING_WORDS)) <= _HEADING_WORDS:

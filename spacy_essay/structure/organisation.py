@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, run_keys, sigmoid
+from ..arrays import Floats, sigmoid
 from ..encoder.network import Encoding
 from ..labels import ARGUMENTATIVE, SUPPORT
+from ..runs import repeated
 
 ELEMENTS = {
     "background": ("BI",),
@@ -62,10 +63,7 @@ def judge_organisation(
 
 def _freshness(encoding: Encoding) -> Floats:
     """For each sentence: 1 if it is new, falling to 0 as it repeats earlier wording."""
-    runs = run_keys(encoding.pieces, _RUN)
-    repeated = np.ones(len(runs))
-    repeated[np.unique(runs, return_index=True)[1]] = 0
-    covered = np.convolve(repeated, np.ones(_RUN)) > 0 if len(runs) else np.zeros(len(encoding.pieces))
+    covered = repeated(encoding.pieces, _RUN)
     shares = np.add.reduceat(covered, np.cumsum(encoding.lengths) - encoding.lengths, dtype=float) / encoding.lengths
     # A conclusion rightly takes up the words of the claim, so only most of a sentence counts as a copy.
     return np.clip((0.9 - shares) / 0.25, 0, 1)
