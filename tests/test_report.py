@@ -89,7 +89,7 @@ def test_an_essay_shows_its_labels_scores_topics_and_feedback(show):
     assert "The file is damaged." in essay_of(report, "scan.pdf").text_content()
 
 
-@pytest.mark.parametrize("code", ["too-short", "off-topic", "a-plugins-own"])
+@pytest.mark.parametrize("code", ["too-short", "near-duplicate", "off-topic", "a-plugins-own"])
 def test_scores_that_cannot_be_trusted_are_not_shown(show, code):
     shown = (
         show([record("e1", {"code": code, "message": "Look.", "start": 0, "end": 0})]).locator("main").text_content()
@@ -101,8 +101,8 @@ def test_scores_that_cannot_be_trusted_are_not_shown(show, code):
 def test_columns_sort_both_ways_with_missing_values_last(show):
     report = show(CLASS)
     for column, order in [
-        ("Organisation", ["Élan", "e2", "e3", "e5", "e10", "e4", "scan.pdf"]),
-        ("Organisation", ["e10", "e5", "e3", "e2", "Élan", "e4", "scan.pdf"]),
+        ("Organisation", ["Élan", "e2", "e3", "e10", "e4", "e5", "scan.pdf"]),
+        ("Organisation", ["e10", "e3", "e2", "Élan", "e4", "e5", "scan.pdf"]),
         ("Pupil", ["e2", "e3", "e4", "e5", "e10", "Élan", "scan.pdf"]),
         ("Needs a look", URGENT_FIRST),
     ]:
@@ -232,8 +232,8 @@ def test_printing_gives_each_essay_a_page(show):
 
 def test_too_much_for_one_page_is_refused(tmp_path, monkeypatch):
     path = tmp_path / "report.HTML"
-    check_capacity(path, ["Text."] * class_report.MAX_ESSAYS, [])
-    for essays in (["Text."] * (class_report.MAX_ESSAYS + 1), ["a" * 100_000] * 201):
+    check_capacity(path, [5] * class_report.MAX_ESSAYS, [])
+    for essays in ([5] * (class_report.MAX_ESSAYS + 1), [100_000] * 201):
         with pytest.raises(EssayError, match=r"Write \.xlsx"):
             check_capacity(path, essays, [])
         check_capacity(tmp_path / "results.xlsx", essays, [])

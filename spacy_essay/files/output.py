@@ -13,10 +13,10 @@ from .xlsx_output import check_columns, write_xlsx
 SUFFIXES = (".html", ".xlsx", ".csv", ".jsonl")
 
 
-def check_capacity(path: Path, texts: Sequence[str], meta_names: Iterable[str]) -> None:
+def check_capacity(path: Path, lengths: Sequence[int], meta_names: Iterable[str]) -> None:
     """Refuse, before the essays are analysed, more than the format can hold."""
     if path.suffix.lower() == ".html":
-        check_report_size(len(texts), sum(len(text) for text in texts if len(text) <= MAX_CHARACTERS))
+        check_report_size(len(lengths), sum(length for length in lengths if length <= MAX_CHARACTERS))
     elif path.suffix.lower() == ".xlsx":
         check_columns(list(meta_names))
 

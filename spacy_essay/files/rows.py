@@ -35,10 +35,11 @@ def to_rows(docs: "Doc | Iterable[Doc]", ids: Iterable[Any] | None = None) -> li
 def findings_of(doc: "Doc") -> Record:
     from spacy.tokens import Doc
 
-    from ..extensions import SENTENCES
+    from ..extensions import SENTENCES, register_extensions
     from ..results import findings
 
-    if not isinstance(doc, Doc) or (SENTENCES not in doc.spans and not doc._.get("topic_words")):
+    register_extensions()
+    if not isinstance(doc, Doc) or (SENTENCES not in doc.spans and not doc._.topic_words):
         raise EssayError("Expected an analysed Doc: run the text through the pipeline first.")
     return findings(doc)
 

@@ -4,8 +4,8 @@ from ..corpus.record import Record
 from ..feedback.codes import ADVICE, WORDINGS, Message, message
 
 FAILED = "Not analysed"
-# These say what an essay is about or whose it is, which leaves its scores sound.
-_HARMLESS_TO_SCORES = ("off-topic", "prompt-may-be-wrong", "near-duplicate")
+# These say what an essay is about, which leaves its scores sound.
+_HARMLESS_TO_SCORES = ("off-topic", "prompt-may-be-wrong")
 
 
 def name_of(record: Record) -> str:
