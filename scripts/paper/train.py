@@ -1,4 +1,4 @@
-"""Train configs/paper.cfg as `spacy train` does, then its variants in the same process, so that they share its parses."""
+"""Train the papers' pipeline as `spacy train` does, then its variants in the same process, to share its parses."""
 
 import shutil
 import sys
@@ -17,9 +17,10 @@ TAGGER = "discourse_tagger"
 CLASSIFIERS = ("XGBoost", "SVM")
 
 
-def main(config: Path, sample: Path, output: Path, variants: Path) -> None:
+def main(config: Path, sample: Path, output: Path, variants: Path, background: str | None = None) -> None:
     """Write the whole pipeline to OUTPUT, and a tagger for each other classifier and feature group to VARIANTS."""
-    nlp = init_nlp(load_config(config, {f"paths.{part}": str(sample / f"{part}.spacy") for part in ("train", "dev")}))
+    paths = {f"paths.{part}": str(sample / f"{part}.spacy") for part in ("train", "dev")}
+    nlp = init_nlp(load_config(config, {**paths, "paths.background": background}))
     with TemporaryDirectory() as scratch:
         train(nlp, Path(scratch), stdout=sys.stdout)
         for folder in (output, variants):

@@ -33,8 +33,8 @@ def choose_likeliest(logits: Floats) -> Ints:
 def search_grid(chain: Chain, essays: Sequence[Essay], folds: int) -> tuple[list[Trial], list[Floats]]:
     """Every point of the classifier's grid, best first, and each essay's held-out logits at the best."""
     grid = chain.classifier.grid
-    if wrong := [name for name, values in grid.items() if not isinstance(values, list | tuple) or not values]:
-        raise EssayError(f"A grid gives a list of values to try for each setting; {', '.join(wrong)} has none.")
+    if empty := [name for name, values in grid.items() if not values]:
+        raise EssayError(f"A grid gives a list of values to try for each setting; {', '.join(empty)} has none.")
     results = [_try(chain, essays, folds, dict(zip(grid, point, strict=True))) for point in product(*grid.values())]
     results.sort(key=lambda result: -result[0].accuracy)
     return [trial for trial, _ in results], results[0][1]
