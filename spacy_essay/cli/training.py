@@ -40,11 +40,16 @@ def evaluate(
         list[str] | None, Option("--set", help="For a config: paths.start_from=null. May be repeated.")
     ] = None,
     ablation: Annotated[Path | None, Option(help="A corpus on which to train each feature group alone.")] = None,
+    code: Annotated[
+        Path | None, Option(exists=True, dir_okay=False, help="A Python file with your registered functions.")
+    ] = None,
     mistakes: Annotated[int, Option(help="How many of the most confident mistakes to list.")] = 10,
     resamples: Annotated[int, Option(help="Bootstrap resamples; 0 for no intervals.")] = 1000,
     seed: Annotated[int, Option(help="For planting, folds and resampling.")] = 0,
 ) -> None:
     """Score pipelines against gold annotations, with intervals and beside simple baselines."""
+    from spacy.util import import_file
+
     from ..evaluation import running
     from ..evaluation.report import SUFFIXES
     from ..files.writing import check_output
@@ -53,6 +58,8 @@ def evaluate(
         raise EssayError(f"Unexpected {more[0]}. Put --compare before other models, and several corpora in a folder.")
     for output in outputs or ():
         check_output(output, SUFFIXES, [corpus])
+    if code:
+        import_file("python_code", code)
     report = running.evaluate(
         [model, *(compare or ()), *(more or ())],
         corpus,

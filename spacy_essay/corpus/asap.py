@@ -11,7 +11,7 @@ from .record import FORMAT, Record
 from .sources import find, naming
 
 _COLUMNS = ["essay_id", "essay_set", "essay"]
-_ROW_START = re.compile(r'[^\t]+\t"?\d+"?\t')
+_ROW_START = re.compile(r'"?[A-Za-z_-]*\d[\w-]*"?\t"?\d+"?\t')
 
 
 def read_asap(path: Path) -> Iterator[Record]:

@@ -3,9 +3,10 @@
 import base64
 import hashlib
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from spacy.tokens import Doc
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 TRAINED_ON = "trained_on"
 # The key, in a record and in a Doc's user data, for the hash that an essay had before a sentence was planted in it.
@@ -19,7 +20,7 @@ def essay_hash(text: str) -> str:
     return base64.urlsafe_b64encode(digest).decode()[:_LENGTH]
 
 
-def doc_hash(doc: Doc) -> str:
+def doc_hash(doc: "Doc") -> str:
     """The hash of the essay as its author wrote it."""
     return doc.user_data.get(ORIGINAL) or essay_hash(doc.text)
 

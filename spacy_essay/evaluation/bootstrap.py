@@ -31,6 +31,8 @@ def bootstrap(
     for name, value in values.items():
         found = [drawn for draw in draws if (drawn := draw.get(name)) is not None]
         low, high = np.quantile(found, [0.025, 0.975]).tolist() if found and value is not None else (None, None)
+        if low == high:  # As after no mistake in a few cases, which does not show that there never is one.
+            low = high = None
         estimates[name] = Estimate(value=None if value is None else float(value), low=low, high=high)
     return estimates
 

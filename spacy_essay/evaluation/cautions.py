@@ -43,11 +43,13 @@ def cautions(figures: dict[str, Any]) -> list[str]:
 
 
 def _about_model(name: str, model: dict[str, Any], essays: int) -> Iterator[str]:
-    if ids := model["trained_on"]:
+    if model["trained_on"] is None:
+        yield f"{name} does not record its training essays, so it is not known whether any of these were among them."
+    elif ids := model["trained_on"]:
         named = ", ".join(map(str, ids[:_NAMED])) + (", …" if len(ids) > _NAMED else "")
         yield (
-            f"{name} was trained on {len(ids):,} of the {counted(essays, 'essay')} ({named}), so its figures "
-            f"are too high.{_without(model, 'without_trained_on')}"
+            f"{name} was trained on {len(ids):,} of the {counted(essays, 'essay')} ({named}), which "
+            f"flatters it.{_without(model, 'without_trained_on')}"
         )
     if count := model.get("discourse", {}).get("own_suggestions"):
         yield (

@@ -32,7 +32,7 @@ class Labelling(NamedTuple):
 def read_labels(doc: Doc, sentences: Sequence[Bounds]) -> Labelling:
     """Each sentence takes the predicted span that covers most of it. Where spans overlap, the surest counts."""
     spans = list(doc.spans.get(DISCOURSE, ()))
-    confidences = np.array(doc.spans[DISCOURSE].attrs.get("scores", [1] * len(spans)) if spans else [], dtype=float)
+    confidences = np.ravel(doc.spans[DISCOURSE].attrs.get("scores", [1] * len(spans)) if spans else []).astype(float)
     # A stock span categorizer learns "RI|ED" as a label of its own.
     names = [span.label_.partition(OR)[0] for span in spans]
     if unknown := set(names) - set(LABELS):

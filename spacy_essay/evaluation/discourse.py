@@ -100,9 +100,8 @@ class Discourse(Task):
         six = self._by_essay(count_merged(self.candidates, labels) & counted)
 
         def statistic(rows: Ints) -> Figures:
-            times = np.bincount(rows, minlength=len(nine))
-            accuracy, per_label = count_figures(times @ nine, LABELS)
-            merged_accuracy, per_class = count_figures(times @ six, list(MERGED))
+            accuracy, per_label = count_figures(nine[rows].sum(axis=0), LABELS)
+            merged_accuracy, per_class = count_figures(six[rows].sum(axis=0), list(MERGED))
             return {
                 "accuracy": accuracy,
                 "macro_f1": macro_f1(per_label),

@@ -32,13 +32,14 @@ def model_figures(
         figures = models[name] = {
             "pipeline": said.pipeline,
             "essays_per_second": said.analysed / said.seconds if said.seconds else None,
-            "trained_on": [tasks.discourse.records[at]["id"] for at in sorted(set(said.trained_on))],
+            "trained_on": said.trained_on and [tasks.discourse.records[at]["id"] for at in said.trained_on],
         }
         for task in tasks:
             if len(task.essay_of) and (found := said.found[task.name]):
                 statistic = task.statistic(found)
                 figures[task.name] = task.figures(statistic, columns) | task.details(found)
-                if said.trained_on and (unseen := ~np.isin(task.essay_of, said.trained_on)).any() and not unseen.all():
+                unseen = np.flatnonzero(~np.isin(task.essay_of, said.trained_on or []))
+                if 0 < len(unseen) < len(task.essay_of):
                     figures[task.name]["without_trained_on"] = task.estimate(statistic, unseen)
                 other, theirs = first.setdefault(task.name, (name, statistic))
                 if other != name:

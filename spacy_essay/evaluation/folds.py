@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import spacy
-from confection import Config, ConfigValidationError
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
+from thinc.api import Config
 
 from ..corpus.converting import make_docbin
 from ..corpus.parts import split_dev
@@ -47,7 +47,7 @@ def assign_folds(records: Sequence[Record], folds: int | None, by: str, seed: in
 def load_config(path: Path, overrides: Mapping[str, Any]) -> Config:
     try:
         config = spacy.util.load_config(path, dict(overrides))
-    except (ConfigValidationError, OSError, ValueError) as error:
+    except (OSError, ValueError) as error:
         raise EssayError(f"Cannot read the config {path}: {str(error).strip()}") from error
     if not {"train", "dev"} <= config.get("paths", {}).keys():
         raise EssayError(f"{path} cannot be trained: its [paths] must have train and dev.")
@@ -63,6 +63,6 @@ def train_fold(config: Config, records: Sequence[Record]) -> Language:
             make_docbin(essays).to_disk(config["paths"][part])
         try:
             train(init_nlp(config), Path(folder), stdout=io.StringIO())
-        except (ConfigValidationError, spacy.util.catalogue.RegistryError) as error:
+        except ValueError as error:
             raise EssayError(f"Cannot train from the config: {str(error).strip()}") from error
         return spacy.load(Path(folder, "model-best" if Path(folder, "model-best").exists() else "model-last"))

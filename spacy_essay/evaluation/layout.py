@@ -80,7 +80,7 @@ def _grouped(task: str, column: str, models: Models, counts: tuple[str, ...] = (
             cells = [group[key] if key == layout.main else group[key]["value"] for key in measures]
             shared = [shorten(value, 50), *(group[count] for count in counts)]
             rows.append([*([""] * len(shared) if at else shared), name, *cells])
-    header = [column, *(count.replace("_", " ").capitalize() for count in counts), "Model"]
+    header = [*(name.replace("_", " ").capitalize() for name in (column, *counts)), "Model"]
     return _plain(Table(f"{layout.title} by {column}", [*header, *map(_BRIEF.__getitem__, measures)], rows), models)
 
 
@@ -92,7 +92,7 @@ def _off_topic(models: Models, baseline: dict[str, Any]) -> Iterator[Table]:
         for prompt in baseline["by_prompt"]
         for at, (name, found) in enumerate((name, model["distributions"][prompt]) for name, model in models.items())
     ]
-    header = ["prompt", "Model", "Median on topic", "Median off topic", "Threshold"]
+    header = ["Prompt", "Model", "Median on topic", "Median off topic", "Threshold"]
     yield _plain(Table("Relevance scores", header, rows), models)
     for name, model in models.items():
         rows = [
@@ -115,7 +115,7 @@ def _discourse(models: Models, baseline: dict[str, Any]) -> Iterator[Table]:
     for name, model in models.items():
         if groups := model.get("ablation"):
             rivals = [*groups.values(), model]
-            rows = [[label, *(r["by_label"][label]["f1"]["value"] for r in rivals)] for label in model["by_label"]]
+            rows = [[label, *(r["by_label"][label]["f1"] for r in rivals)] for label in model["by_label"]]
             rows += [[_BRIEF[key], *(r["overall"][key] for r in rivals)] for key in ("macro_f1", "accuracy")]
             yield Table(f"F1 with each feature group alone: {name}", ["Label", *groups, "all"], rows)
         rows = [[gold, *row.values()] for gold, row in model["confusion"].items()]

@@ -27,7 +27,7 @@ def detection_figures(gold: Any, found: Any) -> Figures:
     gold, found = np.asarray(gold, dtype=bool), np.asarray(found, dtype=bool)
     figures = precision_recall_f1(gold, found) if gold.any() else dict.fromkeys("prf")
     return {
-        "precision": figures["p"],
+        "precision": figures["p"] if found.any() else None,
         "recall": figures["r"],
         "f1": figures["f"],
         "false_positive_rate": mean(found[~gold]),

@@ -11,7 +11,7 @@ from ..corpus.record import Record, prompt_key
 from .columns import prompt_names
 from .metrics import detection_figures, mean
 from .planting import plant_essays
-from .task import Settings, Statistic, Task
+from .task import Settings, Statistic, Task, rows_by
 
 _BINS = 24
 _QUOTED = 300
@@ -46,8 +46,9 @@ class OffTopic(Task):
         self.essay_of = np.array([self.trials[at].essay for at in self.scored], dtype=int)
         self.gold = np.array([self.trials[at].gold for at in self.scored], dtype=bool)
         names = prompt_names(records)
-        prompts = np.array([names[prompt_key(self.trials[at].prompt)] for at in self.scored], dtype=str)
-        self.prompts, self.prompt_of = np.unique(prompts, return_inverse=True)
+        self.prompts = [names[prompt_key(self.trials[at].prompt)] for at in self.scored]
+        self.rows_of = rows_by(self.prompts, sorted(names.values()))
+        self.prompt_of = np.unique(self.prompts, return_inverse=True)[1]
 
     def statistic(self, found: dict[int, Judgement], verdict: str = "off_topic") -> Statistic:
         return self._against_gold(np.array([getattr(found[at], verdict) for at in self.scored]))
@@ -56,16 +57,16 @@ class OffTopic(Task):
         return self._against_gold(np.ones_like(self.gold))
 
     def breakdowns(self, statistic: Statistic) -> dict[str, Any]:
-        masks = {prompt: self.prompt_of == at for at, prompt in enumerate(self.prompts.tolist())}
-        by_prompt = self.estimate_each(statistic, masks)
-        return {"by_prompt": {p: {"off_topic": int(self.gold[masks[p]].sum())} | row for p, row in by_prompt.items()}}
+        by_prompt = self.estimate_each(statistic, self.rows_of)
+        for prompt, rows in self.rows_of.items():
+            by_prompt[prompt]["off_topic"] = int(self.gold[rows].sum())
+        return {"by_prompt": by_prompt}
 
     def details(self, found: dict[int, Judgement]) -> dict[str, Any]:
         relevance = np.array([found[at].relevance for at in self.scored], dtype=float)
         flagged = np.array([found[at].off_topic for at in self.scored])
         distributions, margins = {}, np.zeros(len(relevance))
-        for at, prompt in enumerate(self.prompts.tolist()):
-            rows = np.flatnonzero(self.prompt_of == at)
+        for prompt, rows in self.rows_of.items():
             threshold = found[self.scored[rows[0]]].threshold or _threshold(relevance[rows], flagged[rows])
             distributions[prompt] = _distribution(relevance[rows], self.gold[rows], threshold)
             margins[rows] = np.abs(relevance[rows] - (np.median(relevance[rows]) if threshold is None else threshold))
@@ -92,7 +93,7 @@ class OffTopic(Task):
     def _mistake(self, at: int, relevance: float) -> dict[str, Any]:
         trial = self.trials[self.scored[at]]
         return self.quote(trial.essay, 0, min(_QUOTED, len(self.records[trial.essay]["text"]))) | {
-            "prompt": self.prompts.item(self.prompt_of[at]),
+            "prompt": self.prompts[at],
             "gold": trial.gold,
             "planted": trial.planted,
             "relevance": relevance,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import cycle, pairwise
+from math import ceil
 from typing import Any, NamedTuple
 
 from ..labels import LABEL_NAMES
@@ -50,11 +51,13 @@ def _distributions(models: Models) -> Iterator[Panel]:
         drawn = []
         for prompt, found in list(model["distributions"].items())[:_MAX_PROMPTS]:
             span = (found["edges"][0], found["edges"][-1])
-            shapes = [_histogram(found[kind]["counts"], c) for kind, c in colours.items() if any(found[kind]["counts"])]
+            counts = {colour: found[kind]["counts"] for kind, colour in colours.items() if any(found[kind]["counts"])}
+            top = ceil(5 * max(max(each) / sum(each) for each in counts.values())) / 5
+            shapes = [_histogram(each, top, colour) for colour, each in counts.items()]
             if found["threshold"] is not None:
                 x = _share(found["threshold"], span)
                 shapes.append(Shape("guide", _GUIDE, [(x, 0), (x, 1)]))
-            drawn.append(Plot(prompt, span, (0, 1), shapes))
+            drawn.append(Plot(prompt, span, (0, top), shapes))
         cut = f" (the first {_MAX_PROMPTS} prompts)" if len(model["distributions"]) > _MAX_PROMPTS else ""
         yield Panel(f"Relevance scores and threshold: {name}{cut}", "relevance", "share of essays", legend, drawn)
 
@@ -84,8 +87,8 @@ def _scatters(models: Models) -> Iterator[Panel]:
     yield Panel("Predicted against gold scores", "gold", "predicted", {}, drawn)
 
 
-def _histogram(counts: list[int], colour: str) -> Shape:
-    tops = [((at + side) / len(counts), count / sum(counts)) for at, count in enumerate(counts) for side in (0, 1)]
+def _histogram(counts: list[int], top: float, colour: str) -> Shape:
+    tops = [((at + side) / len(counts), n / sum(counts) / top) for at, n in enumerate(counts) for side in (0, 1)]
     return Shape("area", colour, [(0, 0), *tops, (1, 0)])
 
 

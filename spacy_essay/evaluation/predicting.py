@@ -43,7 +43,8 @@ class Predictions:
 
     found: dict[str, dict[int, Any]] = field(default_factory=lambda: {name: {} for name in Tasks._fields})
     pipeline: str = ""
-    trained_on: list[int] = field(default_factory=list)
+    # None if the pipeline does not record its training essays.
+    trained_on: list[int] | None = None
     analysed: int = 0
     seconds: float = 0.0
 
@@ -57,9 +58,12 @@ class Predictions:
         jobs: list[tuple[int | None, Trial]] = [*trials.items()]
         jobs += [(None, Trial(at, records[at]["prompt"], None)) for at in sorted(others)]
         if seen := trained_on(nlp.meta):
-            essays = sorted({trial.essay for _, trial in jobs})
-            self.trained_on += [at for at in essays if record_hash(records[at]) in seen]
+            known = {trial.essay for _, trial in jobs if record_hash(records[trial.essay]) in seen}
+            self.trained_on = sorted(known.union(self.trained_on or ()))
 
+        # Some components load their weights on first use, which is no part of their speed.
+        for _, trial in jobs[:1]:
+            nlp(prompted(nlp, records[trial.essay]["text"], trial.prompt))
         docs = nlp.pipe((prompted(nlp, records[t.essay]["text"], t.prompt) for _, t in jobs), batch_size=_BATCH)
         summaries, alone = {}, {}
         for (at, trial), doc in zip(progress(jobs, "Analysing"), self._timed(docs), strict=True):

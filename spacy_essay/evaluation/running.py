@@ -5,10 +5,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from confection import Config
 from rich.console import Console
 from spacy.language import Language
+from thinc.api import Config
 
+from ..corpus.provenance import record_hash
 from ..corpus.reader import read_records
 from ..corpus.record import FORMAT, Record, check_record, gold_only
 from ..errors import EssayError
@@ -118,9 +119,12 @@ def _parts(tasks: Tasks, settings: Settings, models: Iterable[Any], overridden: 
 def _ablations(models: Mapping[str, Any], task: Discourse, corpus: Corpus | None) -> dict[str, Any]:
     if corpus is None:
         return {}
-    train = _read(corpus)
+    scored = set(map(record_hash, task.records))
+    train = [record for record in _read(corpus) if record_hash(record) not in scored]
     if not len(task.essay_of) or not any(gold_only(record)["sentences"] for record in train):
-        raise EssayError("The ablation needs gold sentence labels, in its own corpus and in the one that is scored.")
+        raise EssayError(
+            "The ablation needs gold sentence labels in the essays to score, and in other essays to train on."
+        )
     ablations = {name: ablate(nlp, task, train) for name, nlp in models.items()}
     if not any(ablations.values()):
         raise EssayError("The ablation needs a tagger with feature groups, such as that of configs/paper.cfg.")
@@ -132,9 +136,10 @@ def _predict(name: str, model: Language | Config, tasks: Tasks, parts: Sequence[
     for number, part in enumerate(parts, start=1):
         nlp = model
         if isinstance(nlp, Config):
-            held_out = set(part.essays)
+            planted = [tasks.off_topic.trials[at].essay for at in part.trials]
+            held_out = {record_hash(records[at]) for at in (*part.essays, *planted)}
             with Console(stderr=True).status(f"Training fold {number} of {len(parts)}"):
-                nlp = train_fold(nlp, [record for at, record in enumerate(records) if at not in held_out])
+                nlp = train_fold(nlp, [record for record in records if record_hash(record) not in held_out])
         predictions.add(nlp, tasks, part)
     if not any(predictions.found[task.name] and len(task.essay_of) for task in tasks):
         raise EssayError(

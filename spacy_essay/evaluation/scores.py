@@ -12,7 +12,7 @@ from ..extensions import PARAGRAPHS
 from ..labels import ROLES
 from ..segmentation.tokens import char_bounds, most_covering
 from .metrics import length_baseline, score_figures
-from .task import Settings, Statistic, Task
+from .task import Settings, Statistic, Task, rows_by
 
 # For each scored gold paragraph of an essay: the predicted score and role, or None.
 Scoring = list[tuple[float | None, str | None]]
@@ -58,9 +58,9 @@ class Scores(Task):
         return self._against_gold(length_baseline(self.gold, lengths))
 
     def breakdowns(self, statistic: Statistic) -> dict[str, Any]:
-        masks = {role: np.array(self.roles) == role for role in ROLES}
-        by_role = self.estimate_each(statistic, masks)
-        return {"by_role": {role: {"paragraphs": int(masks[role].sum())} | row for role, row in by_role.items()}}
+        rows = rows_by(self.roles, ROLES)
+        by_role = self.estimate_each(statistic, rows)
+        return {"by_role": {role: {"paragraphs": len(rows[role])} | found for role, found in by_role.items()}}
 
     def details(self, found: dict[int, Scoring]) -> dict[str, Any]:
         scores = self._scores(found)

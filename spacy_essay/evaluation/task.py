@@ -1,7 +1,8 @@
 """What the three tasks share: figures with intervals, overall, by column and as differences between models."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -16,6 +17,8 @@ from .metrics import Figures
 Statistic = Callable[[Ints], Figures]
 # For each column, the essays that have each of its values.
 Columns = Mapping[str, Mapping[str, Sequence[int]]]
+# Resampling takes a tenth of a second for each group, however small.
+_MAX_GROUPS_WITH_INTERVALS = 50
 
 
 @dataclass
@@ -68,10 +71,10 @@ class Task(ABC):
         return {}
 
     def figures(self, statistic: Statistic, columns: Columns) -> dict[str, Any]:
-        by = {
-            column: self.estimate_each(statistic, {value: np.isin(self.essay_of, at) for value, at in values.items()})
-            for column, values in columns.items()
-        }
+        by = {}
+        for column, values in columns.items():
+            value_of = {essay: value for value, essays in values.items() for essay in essays}
+            by[column] = self.estimate_each(statistic, rows_by([value_of[at] for at in self.essay_of.tolist()], values))
         return {"overall": self.estimate(statistic), **self.breakdowns(statistic), "by": by}
 
     def difference(self, statistic: Statistic, other: Statistic) -> dict[str, Estimate]:
@@ -84,18 +87,26 @@ class Task(ABC):
 
         return self.estimate(gap)
 
-    def estimate(self, statistic: Statistic, chosen: Any = slice(None)) -> dict[str, Estimate]:
-        rows = np.arange(len(self.essay_of))[chosen]
-        settings = self.settings
-        return bootstrap(lambda at: statistic(rows[at]), self.essay_of[rows], settings.resamples, settings.seed)
+    def estimate(self, statistic: Statistic, rows: Ints | None = None, intervals: bool = True) -> dict[str, Estimate]:
+        chosen = np.arange(len(self.essay_of)) if rows is None else rows
+        resamples = self.settings.resamples if intervals else 0
+        return bootstrap(lambda at: statistic(chosen[at]), self.essay_of[chosen], resamples, self.settings.seed)
 
-    def estimate_each(self, statistic: Statistic, masks: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    def estimate_each(self, statistic: Statistic, groups: Mapping[str, Ints]) -> dict[str, dict[str, Any]]:
+        intervals = len(groups) <= _MAX_GROUPS_WITH_INTERVALS
         return {
-            name: {"essays": len(np.unique(self.essay_of[mask])), **self.estimate(statistic, mask)}
-            for name, mask in masks.items()
-            if mask.any()
+            name: {"essays": len(np.unique(self.essay_of[rows])), **self.estimate(statistic, rows, intervals)}
+            for name, rows in groups.items()
         }
 
     def quote(self, essay: int, start: int, end: int) -> dict[str, Any]:
         record = self.records[essay]
         return {"id": record["id"], "start": start, "end": end, "text": record["text"][start:end]}
+
+
+def rows_by(values: Iterable[str | None], order: Iterable[str]) -> dict[str, Ints]:
+    """The rows that have each value in `order`, where any do."""
+    rows = defaultdict(list)
+    for row, value in enumerate(values):
+        rows[value].append(row)
+    return {value: np.array(rows[value]) for value in order if value in rows}
