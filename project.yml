@@ -9,6 +9,7 @@ vars:
   name: essay_custom
   version: 0.1.0
   data: data  # For release: the folder that holds PERSUADE as persuade*.csv or persuade*.csv.gz.
+  encoder: sentence-transformers/all-MiniLM-L6-v2  # For original: a name on Hugging Face, or a folder.
   epochs: 6  # For release: passes of the encoder over PERSUADE.
   release_steps: 2000
   persuade: --held-out corpus/persuade-split.json --fine-labels corpus/persuade-fine-labels.jsonl
@@ -17,6 +18,7 @@ directories: [training, metrics, packages]
 
 workflows:
   all: [convert, train, evaluate, package]
+  original: [convert, original-encoder, train-original, evaluate-original]
   release: [adapt-encoder, convert-persuade, train-release, evaluate-release, ship]
 
 commands:
@@ -40,9 +42,11 @@ commands:
   - name: evaluate
     help: Score the trained pipeline on the test essays
     script:
-      - python -m spacy_essay evaluate training/custom/model-best training/corpus/test.spacy -o metrics/custom.json
+      - >-
+        python -m spacy_essay evaluate training/custom/model-best training/corpus/test.spacy
+        -o metrics/custom.json -o metrics/custom.html
     deps: [training/custom/model-best, training/corpus]
-    outputs: [metrics/custom.json]
+    outputs: [metrics/custom.json, metrics/custom.html]
 
   - name: package
     help: Build a package that pip can install
@@ -52,6 +56,33 @@ commands:
         --meta-path configs/package.json --build sdist --force
     deps: [training/custom/model-best, configs/package.json]
     outputs: ["packages/en_${vars.name}-${vars.version}/dist"]
+
+  - name: original-encoder
+    help: Fetch the unadapted encoder, and learn topics and relevance without PERSUADE (needs the adapt extra)
+    script:
+      - >-
+        python -m spacy_essay original-encoder training/corpus/train.spacy corpus/prompts -o training/base
+        --name "${vars.encoder}"
+    deps: [training/corpus, corpus/prompts]
+    outputs: [training/base]
+
+  - name: train-original
+    help: Train the tagger and the paragraph scorer from nothing, on that encoder
+    script:
+      - >-
+        python -m spacy train configs/train.cfg -o training/original
+        --paths.train training/corpus/train.spacy --paths.dev training/corpus/dev.spacy
+        --paths.encoder training/base/essay_encoder --paths.keep_from training/base --paths.start_from null
+        --training.optimizer.learn_rate 0.002
+    deps: [configs/train.cfg, training/corpus, training/base]
+    outputs: [training/original/model-best]
+
+  - name: evaluate-original
+    help: Score that pipeline on the test essays
+    script:
+      - python -m spacy_essay evaluate training/original/model-best training/corpus/test.spacy -o metrics/original.json
+    deps: [training/original/model-best, training/corpus]
+    outputs: [metrics/original.json]
 
   - name: adapt-encoder
     help: Train the encoder on PERSUADE (needs the adapt extra)

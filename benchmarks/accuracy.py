@@ -1,4 +1,4 @@
-"""The model card's figures: python benchmarks/accuracy.py DATA [--part dev] [--only discourse structure relevance].
+"""The model card's figures: python benchmarks/accuracy.py DATA [--part dev] [--only SECTION...].
 
 DATA holds PERSUADE (persuade*.csv*) and ELLIPSE (ellipse.csv.gz, with full_text, prompt and Cohesion).
 """
@@ -9,6 +9,7 @@ import gzip
 from pathlib import Path
 
 import discourse
+import feedback
 import relevance
 import structure
 
@@ -16,7 +17,7 @@ from spacy_essay.corpus.persuade import read_persuade, split_persuade
 from spacy_essay.pipeline import load_named
 
 CORPUS = Path(__file__).parents[1] / "corpus"
-SECTIONS = {"discourse": discourse.report, "structure": structure.report, "relevance": relevance.report}
+SECTIONS = {module.__name__: module.report for module in (discourse, structure, feedback, relevance)}
 # ELLIPSE's titles that settings were tuned on. Its other titles are for reporting.
 DEV_TITLES = {
     "Benefits of a problem",

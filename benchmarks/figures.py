@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-_RESAMPLES = 300
+from spacy_essay.evaluation.bootstrap import bootstrap
+from spacy_essay.evaluation.metrics import precision_recall_f1
 
 
 def interval(statistic: Callable[[Any], float], groups: Sequence[Any]) -> str:
     """A statistic of stacked rows, with a 95% interval from resampling whole groups (essays, as a rule)."""
     arrays = [np.asarray(group, dtype=float) for group in groups if len(group)]
-    rng = np.random.default_rng(0)
-    draws = (rng.integers(len(arrays), size=len(arrays)) for _ in range(_RESAMPLES))
-    low, high = np.nanquantile(
-        [statistic(np.concatenate([arrays[at] for at in draw])) for draw in draws], [0.025, 0.975]
-    )
-    return f"{statistic(np.concatenate(arrays)):.3f} ({low:.3f} to {high:.3f})"
+    if not arrays:
+        return "no cases"
+    table, group_of = np.concatenate(arrays), np.repeat(np.arange(len(arrays)), list(map(len, arrays)))
+    value, low, high = bootstrap(lambda rows: {"": statistic(table[rows])}, group_of)[""].values()
+    return f"{value:.3f}" if low is None else f"{value:.3f} ({low:.3f} to {high:.3f})"
 
 
 def share(values: Sequence[Any]) -> str:
@@ -24,7 +24,7 @@ def share(values: Sequence[Any]) -> str:
 
 
 def f1(gold: Any, found: Any) -> float:
-    return float(2 * (gold & found).sum() / max(1, gold.sum() + found.sum()))
+    return precision_recall_f1(gold, found)["f"]
 
 
 def row(*cells: object) -> None:

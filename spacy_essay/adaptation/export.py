@@ -3,12 +3,12 @@
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import torch
 from onnxruntime.quantization import quantize_dynamic
 
+from ..encoder.features import FEATURE_COUNT
 from ..encoder.packing import pack
-from .batches import Sample
-from .objective import Objective
 
 _AXES = {
     "pieces": {0: "rows", 1: "columns"},
@@ -19,12 +19,14 @@ _AXES = {
 }
 
 
-def export(objective: Objective, sample: Sample) -> bytes:
-    inputs = tuple(map(torch.from_numpy, (*pack(sample.sentences), sample.features)))
+def export(network: torch.nn.Module) -> bytes:
+    # Any essay serves for tracing, if it fills several rows with several sentences each.
+    sentences = [np.arange(length) for length in range(5, 30)]
+    inputs = (*map(torch.from_numpy, pack(sentences)), torch.zeros(len(sentences), FEATURE_COUNT))
     with tempfile.TemporaryDirectory() as folder:
         exact, small = Path(folder, "float.onnx"), Path(folder, "int8.onnx")
         torch.onnx.export(
-            objective.network.eval(),
+            network.eval(),
             inputs,
             exact,
             input_names=list(_AXES),

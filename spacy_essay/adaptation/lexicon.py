@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from spacy.lang.en.stop_words import STOP_WORDS
 from tokenizers import Tokenizer
-from transformers import AutoModel
+from transformers import AutoModel, AutoTokenizer
 
 from ..arrays import Floats, Ints, unit
 from ..encoder.lexicon import Lexicon
@@ -28,7 +28,7 @@ _SUFFIXES = (
 
 def build_lexicon(teacher: str, essays: Iterable[tuple[str, str]]) -> Lexicon:
     """The lexicon of the model named `teacher`, weighted on (prompt, text) pairs."""
-    tokenizer = Tokenizer.from_pretrained(teacher)
+    tokenizer = AutoTokenizer.from_pretrained(teacher).backend_tokenizer
     tokenizer.no_padding()
     tokenizer.no_truncation()
     vocabulary = [tokenizer.id_to_token(piece) or "" for piece in range(tokenizer.get_vocab_size())]
@@ -69,4 +69,4 @@ def _whiten(vectors: Floats, is_content: Ints) -> Floats:
     """Single words share a few strong directions that say nothing of their topic; level them."""
     centred = vectors - vectors[is_content].mean(axis=0)
     _, spread, axes = np.linalg.svd(centred[is_content], full_matrices=False)
-    return centred @ axes[:_DIMENSIONS].T / spread[:_DIMENSIONS]
+    return centred @ axes[:_DIMENSIONS].T / (spread[:_DIMENSIONS] + 1e-6)

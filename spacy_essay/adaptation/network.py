@@ -37,30 +37,46 @@ class Layer(nn.Module):
         return self.norm(states + self.reduce(functional.gelu(self.expand(states))))
 
 
-class SentenceReader(nn.Module):
-    """Two layers over the pieces, and a third that is worked out only for each sentence's mean."""
+class PieceReader(nn.Module):
+    """A pretrained BERT's embeddings and layers, for sentences packed into rows."""
 
-    def __init__(self, pretrained: Any, common_pieces: Tensor) -> None:
+    def __init__(self, pretrained: Any) -> None:
         super().__init__()
         embeddings = pretrained.embeddings
         self.pieces = embeddings.word_embeddings.requires_grad_(False)
+        positions = embeddings.position_embeddings.weight[:80] + embeddings.token_type_embeddings.weight[0]
+        self.positions = nn.Embedding.from_pretrained(positions.detach(), freeze=False)
+        self.norm = embeddings.LayerNorm
+        self.layers = nn.ModuleList(Layer(layer) for layer in pretrained.encoder.layer)
+
+
+def same_sentence(members: Tensor) -> Tensor:
+    """Added to attention scores, it keeps each piece to its own sentence."""
+    return (1 - members.transpose(1, 2) @ members) * _FAR
+
+
+def sentence_means(states: Tensor, members: Tensor) -> Tensor:
+    return (members / members.sum(-1, keepdim=True).clamp(min=1)) @ states
+
+
+class SentenceReader(PieceReader):
+    """Two layers over the pieces, and a third that is worked out only for each sentence's mean."""
+
+    def __init__(self, pretrained: Any, common_pieces: Tensor) -> None:
+        super().__init__(pretrained)
         # Only pieces that every topic uses may move, so that those of a new topic are no strangers.
         self.shifts = nn.Embedding(len(common_pieces) + 1, self.pieces.embedding_dim, padding_idx=0)
         nn.init.zeros_(self.shifts.weight)
         self.shift_of = nn.Buffer(torch.zeros(self.pieces.num_embeddings, dtype=torch.int64))
         self.shift_of[common_pieces] = torch.arange(len(common_pieces)) + 1
-        positions = embeddings.position_embeddings.weight[:80] + embeddings.token_type_embeddings.weight[0]
-        self.positions = nn.Embedding.from_pretrained(positions.detach(), freeze=False)
-        self.norm = embeddings.LayerNorm
-        self.layers = nn.ModuleList(Layer(layer) for layer in pretrained.encoder.layer[:3])
         self.width = 2 * pretrained.config.hidden_size
 
     def forward(self, pieces: Tensor, positions: Tensor, members: Tensor, order: Tensor) -> Tensor:
         states = self.norm(self.pieces(pieces) + self.shifts(self.shift_of[pieces]) + self.positions(positions))
-        same_sentence = (1 - members.transpose(1, 2) @ members) * _FAR
+        allowed = same_sentence(members)
         for layer in self.layers[:-1]:
-            states = layer(states, states, same_sentence)
-        means = (members / members.sum(-1, keepdim=True).clamp(min=1)) @ states
+            states = layer(states, states, allowed)
+        means = sentence_means(states, members)
         summaries = self.layers[-1](means, states, (1 - members) * _FAR)
         return torch.cat([means, summaries], dim=-1).flatten(0, 1)[order]
 

@@ -30,7 +30,7 @@ def adapt(essays: Sequence[PersuadeEssay], dev: Sequence[PersuadeEssay], output:
     checkpoints = output / f"checkpoints-{len(samples)}-essays-{epochs:g}-epochs"
     objective = train(PRETRAINED, lexicon, samples, epochs, checkpoints, report)
     (output / LEXICON_FILE).write_bytes(lexicon.to_bytes())
-    (output / NETWORK_FILE).write_bytes(export(objective, max(samples[:50], key=lambda sample: len(sample.sentences))))
+    (output / NETWORK_FILE).write_bytes(export(objective.network))
 
 
 @torch.no_grad()

@@ -84,6 +84,8 @@ def open_journal(nlp: Language, beside: Path | None) -> Iterator[Journal]:
 def _fingerprint(nlp: Language) -> bytes:
     digest = hashlib.sha256(f"{__version__} {nlp.config.to_str()}".encode())
     for _, pipe in nlp.pipeline:
+        # The command line sets this one without going through the config.
+        digest.update(json.dumps(getattr(pipe, "expected", None)).encode())
         if hasattr(pipe, "to_bytes"):
             digest.update(pipe.to_bytes(exclude=["vocab"]))
     return digest.digest()

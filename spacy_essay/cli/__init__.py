@@ -8,7 +8,8 @@ from ..errors import EssayError
 from . import doccano
 from .analyze import analyze
 from .corpus import convert, convert_persuade
-from .training import adapt, evaluate
+from .project import adapt, new_project, original_encoder
+from .training import evaluate
 
 app = typer.Typer(
     help="Read English essays: relevance to the prompt, sentence roles and paragraph scores.",
@@ -18,7 +19,7 @@ app = typer.Typer(
     # A traceback with local variables would print essays.
     pretty_exceptions_enable=False,
 )
-for command in (analyze, evaluate, convert, convert_persuade, adapt):
+for command in (analyze, evaluate, convert, new_project, convert_persuade, adapt, original_encoder):
     app.command()(command)
 app.add_typer(doccano.app, name="doccano")
 

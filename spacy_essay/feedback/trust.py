@@ -21,7 +21,7 @@ def find_warnings(text: str, wording: Wording) -> list[str]:
     signs = {
         "too-short": count < MIN_WORDS and not foreign,
         "prompt-copied": 2 * wording.pasted.sum() > count,
-        "repeated-text": repeated(wording.words, _REPEATED_RUN).sum() > 0.28 * count,
+        "repeated-text": repeated(wording.words, _REPEATED_RUN).sum() > count / 3,
         "keyword-stuffing": stuffed,
         "not-english": foreign,
         "not-an-argument": count >= MIN_WORDS and not foreign and _tells_or_describes(wording),
@@ -47,7 +47,7 @@ def _is_not_english(text: str, wording: Wording) -> bool:
         return True
     # English words in no order put anything at all after "the".
     after_article = wording.are(Kind.NEVER_AFTER_ARTICLE)[1:][wording.are(Kind.ARTICLE)[:-1]]
-    return bool(after_article.sum() >= 2 + 0.17 * len(after_article))
+    return bool(after_article.sum() >= 3 + 0.15 * len(after_article))
 
 
 def _tells_or_describes(wording: Wording) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 
-_HIDDEN, _MEMBERS = 8, 4
+_HIDDEN, _MEMBERS = 8, 8
 # Strong, because real cohorts differ from simulated ones and a freer network then flags honest essays.
 _PENALTY = 7e-4
 
