@@ -29,7 +29,7 @@ CLASS = [
     record("e5", message("near-duplicate") | {"other": "e6"}, structure_score=0.8),
     record("e6", "no-conclusion", author="Élan", relevance=1.0, structure_score=0.3),
 ]
-URGENT_FIRST = ["e4", "e3", "e5", "scan.pdf", "e2", "Élan", "e10"]
+URGENT_FIRST = ["e4", "e3", "e5", "scan.pdf", "Élan", "e2", "e10"]
 
 
 @pytest.fixture
@@ -116,7 +116,9 @@ def test_the_list_can_be_narrowed(show):
         report.get_by_label("Find").fill(wanted)
         assert listed(report) == names
     report.locator("#show").select_option(label="No conclusion")
-    assert (listed(report), texts(report, "#shown")) == (["e2", "Élan"], ["2 of 7 shown"])
+    assert (listed(report), texts(report, "#shown")) == (["Élan", "e2"], ["2 of 7 shown"])
+    report.locator("#show").select_option("advice")
+    assert listed(report) == ["Élan", "e2"]
     report.locator("#show").select_option("look")
     assert listed(report) == URGENT_FIRST[:4]
     essay_of(report, "e5").get_by_role("link", name="Élan").click()
@@ -159,7 +161,7 @@ def test_several_prompts_and_none(show):
     assert texts(essay_of(report, "c"), ".facts dd")[0] == "Unclear 10%"
     assert texts(essay_of(report, "d"), ".facts dd")[0] == "No prompt"
     report.locator("#show").select_option(label="Prompt 1")
-    assert listed(report) == ["e", "b", "a"]
+    assert listed(report) == ["e", "a", "b"]
 
 
 @pytest.mark.parametrize(

@@ -48,10 +48,10 @@ def test_a_handout_shows_advice_beside_the_text_and_no_number(tmp_path, page):  
     write_handouts(tmp_path, [record("e1", "no-conclusion", message("reason-without-evidence", 24, 45), author="A")])
     page.goto((tmp_path / "A.html").as_uri())
     assert [text.strip() for text in page.locator(".advice, .text").all_inner_texts()] == [
-        ADVICE["no-conclusion"].message,
+        ". ".join(ADVICE["no-conclusion"]),
         "Zoos should stay open.",
         "They save rare birds. The condor was bred in one.",
-        f"They save rare birds.\n{ADVICE['reason-without-evidence'].message}",
+        "They save rare birds.\n" + ". ".join(ADVICE["reason-without-evidence"]),
         "They teach children.",
     ]
     assert page.locator("mark").all_inner_texts() == ["They save rare birds."]

@@ -23,7 +23,7 @@ def test_a_doc_is_shown_without_touching_the_notebook_around_it(nlp, page):  # n
 
 def test_a_doc_without_a_prompt_or_without_words(nlp):
     assert "No prompt" in str(render(nlp(ESSAY)))
-    assert "Not judged" in str(render(nlp("")))
+    assert "<dt>Words</dt><dd>0</dd>" in str(render(nlp("")))
 
 
 def test_only_an_analysed_doc_is_shown(nlp):

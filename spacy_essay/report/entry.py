@@ -51,12 +51,12 @@ class Entry:
     def paragraphs(self) -> list[Paragraph]:
         return cut_up(self.record, self.record.get("feedback") or ())
 
-    def urgency(self) -> tuple[int, int, float]:
-        """Sorts warnings first, then failures, then the essays with most advice and weakest organisation."""
+    def urgency(self) -> tuple[int, float]:
+        """Sorts warnings first, then failures, then the rest, each with the weakest organisation first."""
         # A doubtful prompt marks a whole class, and must not bury the other warnings.
         own = any(point.code != "prompt-may-be-wrong" for point in self.warnings)
         group = 0 if own else 1 if self.error else 2 if self.warnings else 3
-        return group, -len(self.warnings or self.advice), self.structure or 0
+        return group, self.structure or 0
 
 
 def _points(notes: list[Message]) -> list[Point]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..corpus.record import Record
 from ..errors import EssayError
+from ..feedback.codes import Message
 from ..files.writing import check_folder
 from .passages import Paragraph, cut_up
 from .rendering import is_own_page, write_page
@@ -20,7 +21,8 @@ class Sheet(NamedTuple):
     """All that a handout's template is given of an essay, so that it cannot show more."""
 
     prompt: str
-    advice: list[str]
+    # About the essay as a whole; the rest of the advice is with its paragraph.
+    advice: list[Message]
     paragraphs: list[Paragraph]
 
 
@@ -52,7 +54,7 @@ def _sheet(record: Record) -> Sheet:
     bounds = [{"start": p["start"], "end": p["end"]} for p in record.get("paragraphs") or ()]
     return Sheet(
         (record.get("prompt") or "").strip(),
-        list(dict.fromkeys(note["message"] for note in advice if note["start"] == note["end"])),
+        [note for note in advice if note["start"] == note["end"]],
         cut_up({"text": record["text"], "paragraphs": bounds}, advice),
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..corpus.record import prompt_key
 from .entry import Entry
 
 _BINS = 10
@@ -62,11 +63,11 @@ def lacks(entries: Sequence[Entry]) -> list[Lack]:
 
 
 def cohorts(entries: Sequence[Entry]) -> dict[Entry, Cohort]:
-    """Each essay that has a prompt, with the others that share it. Letter case and spacing are ignored."""
+    """Each essay that has a prompt, with the others that share it."""
     by_prompt: dict[str, Cohort] = {}
     found = {}
     for entry in entries:
-        if key := " ".join(entry.prompt.lower().split()):
+        if key := prompt_key(entry.prompt):
             found[entry] = by_prompt.setdefault(key, Cohort(len(by_prompt) + 1, entry.prompt))
             found[entry].entries.append(entry)
     return found
