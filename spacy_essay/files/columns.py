@@ -1,7 +1,7 @@
 """The names of the columns, or keys, that hold an essay, its id, its prompt and its author."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import EssayError
@@ -18,7 +18,8 @@ _USUAL_NAMES = {
         "studentid pupilid studentnumber candidatenumber idnumber sisid userid",
         "email emailaddress studentemail schoolemail username",
     ],
-    "other": ["timestamp date starttime completiontime class grade score"],
+    "class": ["class section period"],
+    "other": ["timestamp date starttime completiontime grade score"],
 }
 _GROUPS = {role: [frozenset(group.split()) for group in groups] for role, groups in _USUAL_NAMES.items()}
 _KNOWN = frozenset(name for groups in _GROUPS.values() for group in groups for name in group)
@@ -53,10 +54,18 @@ class NoColumnError(EssayError):
 
 def usual(role: str, names: Iterable[str]) -> list[str]:
     """The columns with the best of a role's usual names."""
+    return next(filter(None, _by_rank(role, names)), [])
+
+
+def all_usual(role: str, names: Iterable[str]) -> list[str]:
+    """The columns with any of a role's usual names, the best first."""
+    return [name for found in _by_rank(role, names) for name in found]
+
+
+def _by_rank(role: str, names: Iterable[str]) -> Iterator[list[str]]:
     asked = role not in ("text", "prompt")
     plain_names = {name: plain(_ASKING.sub("", name.lower()) if asked else name) for name in names}
-    found = ([name for name, short in plain_names.items() if short in group] for group in _GROUPS[role])
-    return next(filter(None, found), [])
+    return ([name for name, short in plain_names.items() if short in group] for group in _GROUPS[role])
 
 
 def is_usual(name: str) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import EssayError
-from .columns import Columns, is_usual, unclear, usual
+from .columns import Columns, all_usual, is_usual, unclear
 from .essay import Essay
 from .questions import essay_columns, numbered, prompt_in
-from .roll import Roll
+from .roll import Roll, is_somebody
 
 Row = Mapping[str, Any]
 
@@ -31,14 +31,13 @@ class Layout:
         self.questions = _questions(names, sample, columns, more_to_come)
         self.id = columns.find("id", names)
         self.names = _name_columns(names, columns)
-        self.keys = usual("pupil key", names)
+        self.keys, self.classes = all_usual("pupil key", names), all_usual("class", names)
         self.used = {name for question in self.questions for name in question[:2]}
-        self.used.add(self.id or (self.names[0] if len(self.names) == 1 else None))
+        self.used.add(self.id or next((way[0] for way in self.names if self.names == [way[:1]]), None))
 
     def essays(self, row: Row, place: str, roll: Roll) -> Iterator[Essay]:
         """One essay for each question that was answered. A row's place stands in for a missing id."""
-        name = " ".join(_typed(row.get(column)) for column in self.names)
-        author = roll.author(name, next(filter(None, (_typed(row.get(column)) for column in self.keys)), ""))
+        author = self._author(row, roll)
         id = _typed(row.get(self.id)) if self.id else ""
         meta = {column: value for column, value in row.items() if column not in self.used}
         answered = [question for question in self.questions if _typed(row.get(question.column)) not in ("", "-")]
@@ -52,6 +51,13 @@ class Layout:
             except EssayError as error:
                 essay.meta, essay.error = dict(row), str(error)
             yield essay
+
+    def _author(self, row: Row, roll: Roll) -> str | None:
+        names = (" ".join(_typed(row.get(column)) for column in way) for way in self.names)
+        name, key = next(filter(is_somebody, names), ""), _first(row, self.keys)
+        if is_somebody(key):
+            return roll.author(name or key, key if name else "", "e-mail" if "@" in key else "number")
+        return roll.author(name, _first(row, self.classes), "class") if name else None
 
 
 def _questions(names: list[str], sample: Sequence[Row], columns: Columns, more_to_come: bool) -> list[_Question]:
@@ -82,14 +88,17 @@ def _heads(name: str, answers: list[str]) -> bool:
     return len(name) < min(300, max(map(len, answers), default=0) / 2)
 
 
-def _name_columns(names: list[str], columns: Columns) -> list[str]:
-    whole = columns.find("author", names)
-    if whole and columns.author:
-        return [whole]
-    first, last = usual("first name", names), usual("last name", names)
-    if first and last:
-        return [first[0], last[0]]
-    return [name for name in (whole or next(iter(first), None), *last[:1]) if name]
+def _name_columns(names: list[str], columns: Columns) -> list[list[str]]:
+    """The ways in which a row may give a name, the best first."""
+    if columns.author:
+        return [[str(columns.find("author", names))]]
+    whole, first, last = (all_usual(role, names) for role in ("author", "first name", "last name"))
+    halves = [(first or whole)[:1] + last[:1]] if last else []
+    return halves + [[name] for name in whole + first]
+
+
+def _first(row: Row, columns: list[str]) -> str:
+    return next(filter(None, (_typed(row.get(column)) for column in columns)), "")
 
 
 def _typed(value: Any) -> str:

@@ -13,9 +13,10 @@ from zipfile import ZipFile
 from ..errors import EssayError
 from .columns import Columns
 from .documents import read_document
+from .earlier import is_earlier_output
 from .essay import Essay
 from .jsonl import read_json
-from .kinds import DOCUMENTS, EXCEL, STANDARD_INPUT, TABLE, ZIP, check_ending, ending, kind_of, open_input
+from .kinds import DOCUMENTS, EXCEL, JSON_LINES, STANDARD_INPUT, TABLE, ZIP, check_ending, ending, kind_of, open_input
 from .readers.archives import Allowance, list_members, unpacked
 from .readers.guards import MAX_ZIP_DEPTH, parsing, size_of
 from .readers.text import decode
@@ -110,10 +111,11 @@ def _walk(top: Path) -> list[tuple[Path, str]]:
     for folder, folders, names in os.walk(top, onerror=lambda error: found.append(Path(error.filename))):
         folders[:] = [name for name in folders if not name.startswith(".")]
         found.extend(file for name in names if (file := Path(folder, name)).is_file() or not file.exists())
-    named = ((file, file.relative_to(top).as_posix()) for file in sorted(found))
-    return (
-        [(file, name) for file, name in named if not _CLUTTER.search(name)] if top not in found else [(top, top.name)]
-    )
+    named = [(file, file.relative_to(top).as_posix() if file != top else top.name) for file in sorted(found)]
+    named = [(file, name) for file, name in named if not _CLUTTER.search(name)]
+    # Results are read again only where the folder holds nothing else.
+    essays = [(file, name) for file, name in named if not is_earlier_output(file)]
+    return essays or [(file, name) for file, name in named if ending(name) == JSON_LINES]
 
 
 def _real(path: Path) -> Path:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-_NOBODY = re.compile(r"\W*(?:anon(?:ymous)?|unknown|none|null|n/a)?\W*", re.IGNORECASE)
+_NOBODY = ("anon", "anonymous", "unknown", "none", "null", "n/a", "#n/a")
 _MOODLE = re.compile(r"(?P<name>[^/]+?)_(?P<key>\d+)_assignsubmission_")
 _PLATFORMS = (
     _MOODLE,
@@ -12,6 +12,10 @@ _PLATFORMS = (
     # Brightspace: 1234-56789 - Ana Lopez - Jan 5, 2027 1011 AM - essay.docx
     re.compile(r"(?P<key>\d+)-\d+ ?- ?(?P<name>.+?) ?- ?(?:\w+ \d\d?,|\d\d? \w+,?) \d{4} "),
 )
+
+
+def is_somebody(name: str) -> bool:
+    return any(map(str.isalnum, name)) and name.strip().lower() not in _NOBODY
 
 
 class Roll:
@@ -35,14 +39,13 @@ class Roll:
             id = f"{wanted} ({self._ids[wanted]})"
         return self.typed_id(id)
 
-    def author(self, name: str, key: str = "", scope: str = "") -> str | None:
+    def author(self, name: str, key: str, scope: str) -> str:
         """One name for one pupil. Within a scope, a key such as an e-mail address tells namesakes apart."""
-        name, key = ("" if _NOBODY.fullmatch(part) else " ".join(part.split()) for part in (name, key))
-        if not name and not key:
-            return None
-        name, key = name or key, key.casefold() if name else ""
+        name = " ".join(name.split())
         name = self._spellings.setdefault(name.casefold(), name)
-        return f"{name} ({key})" if key and self._first_keys.setdefault((scope, name), key) != key else name
+        if not key or self._first_keys.setdefault((scope, name), key.casefold()) == key.casefold():
+            return name
+        return self._spellings.setdefault(f"{name} ({key})".casefold(), f"{name} ({key})")
 
     def author_of_file(self, name: str) -> str | None:
         """The pupil, where a learning platform has put them in a file's path."""

@@ -42,7 +42,7 @@ def list_members(archive: ZipFile) -> dict[ZipInfo, str]:
 @contextmanager
 def unpacked(archive: ZipFile, member: ZipInfo) -> Iterator[IO[bytes]]:
     """A nameless copy, so that no name in the zip is ever used as a path."""
-    _check_member(member)
+    check_member(member)
     with SpooledTemporaryFile(_HARMLESS) as copy:
         with parsing("whole"), archive.open(member) as packed:
             copyfileobj(packed, copy)
@@ -59,7 +59,7 @@ def check_office_file(file: IO[bytes], limit: int, xml_limit: int) -> None:
     with ZipFile(file) as archive:
         members = list(list_members(archive))
         for member in members:
-            _check_member(member)
+            check_member(member)
         Allowance(packed).spend(members)
         check_size(sum(member.file_size for member in members), limit, "Unpacked, the file")
         xml = sum(member.file_size for member in members if member.filename.lower().endswith((".xml", ".rels")))
@@ -69,7 +69,7 @@ def check_office_file(file: IO[bytes], limit: int, xml_limit: int) -> None:
             raise BadZipFile(corrupt)
 
 
-def _check_member(member: ZipInfo) -> None:
+def check_member(member: ZipInfo) -> None:
     if member.flag_bits & _ENCRYPTED:
         raise EssayError("The zip has a password. Unpack it and name the folder.")
     # zipfile puts no bound on what one step of the other methods unpacks.

@@ -48,7 +48,8 @@ class _Collector:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         hidden, preformatted = self.states[-1]
         style = attributes.get("style", "")
-        hidden = hidden or tag in _UNSEEN or "hidden" in attributes or bool(_HIDDEN.search(style))
+        running_head = tag == "div" and attributes.get("title") in ("header", "footer")
+        hidden = hidden or running_head or tag in _UNSEEN or "hidden" in attributes or bool(_HIDDEN.search(style))
         self.states.append((hidden, preformatted or tag in ("pre", "textarea") or bool(_PREFORMATTED.search(style))))
         if not hidden and (tag in _BLOCKS or tag == "br"):
             self.pieces.append("\n" if tag == "br" else "\n\n")
