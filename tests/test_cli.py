@@ -52,7 +52,9 @@ def test_bad_essays_keep_their_rows_and_users_text_stays_text(tmp_path):
     [
         (["analyze", "missing.csv"], "no file or folder"),
         (["analyze", ".", "-o", "class.csv"], "one of the inputs"),
-        (["analyze", "class.csv", "-o", "results.pdf"], ".jsonl or .csv"),
+        (["analyze", "class.csv", "-o", "results.pdf"], ".csv or .jsonl"),
+        (["analyze", "class.csv", "--expect", "jokes"], "no element 'jokes'"),
+        (["analyze", "class.csv", "--cohort", "class.csv"], "not a saved cohort"),
         (["analyze", "class.csv", "--text-column", "body"], "The columns are 'id', 'essay'"),
         (["analyze", "class.csv", "--model", "nowhere"], "Cannot load the pipeline"),
         (["convert", "missing.jsonl", "-o", "corpus"], "no corpus"),
@@ -65,6 +67,30 @@ def test_a_mistake_gets_a_message_and_changes_nothing(tmp_path, arguments, messa
     assert message in result.stderr
     assert "Traceback" not in result.stderr
     assert [file.read_text() for file in tmp_path.iterdir()] == ["id,essay\n1,Hello.\n"]
+
+
+def test_one_command_gives_a_teacher_every_output_and_a_late_essay_joins_the_class(zoos, tmp_path):
+    (tmp_path / "class").mkdir()
+    for record in zoos:
+        (tmp_path / f"class/{record['id']}.txt").write_text(record["text"], encoding="utf-8")
+    (tmp_path / "class/task.txt").write_text(zoos[0]["prompt"], encoding="utf-8")
+    common = ["--prompt-file", "class/task.txt", "--expect", "concession"]
+    outputs = ["-o", "a.html", "-o", "a.xlsx", "-o", "a.jsonl", "--handouts", "handouts", "--save-cohort", "a.cohort"]
+    result = run("analyze", "class", *common, *outputs, cwd=tmp_path)
+    assert "10 analysed, 1 off topic, 0 failed" in result.stdout
+    assert {"a.html", "a.xlsx"} < {file.name for file in tmp_path.iterdir()}
+    assert len(list(tmp_path.glob("handouts/*.html"))) == 10
+    assert "no-concession" in (tmp_path / "a.jsonl").read_text()
+
+    (tmp_path / "late.txt").write_text(STRANGER)
+    run("analyze", "late.txt", *common, "--cohort", "a.cohort", "-o", "late.jsonl", cwd=tmp_path)
+    (late,) = read_corpus(tmp_path / "late.jsonl")
+    assert (late["off_topic"], late["cohort_size"]) == (True, 11)
+
+
+def test_one_prompt_does_not_replace_several(tmp_path):
+    (tmp_path / "form.csv").write_text("essay,prompt\nYes.,Are zoos good?\nNo.,Is homework useful?\n")
+    assert "different prompts" in run("analyze", "form.csv", "--prompt", PROMPT, cwd=tmp_path).stderr
 
 
 def test_help_does_not_wait_for_spacy():

@@ -10,10 +10,12 @@ EXAMPLES = {
 
 
 @pytest.mark.parametrize("page", [name for name, examples in EXAMPLES.items() if examples])
-def test_examples_run_and_print(page, capsys):
+def test_examples_run_and_print(page, capsys, tmp_path, monkeypatch):
     source = "\n".join(EXAMPLES[page])
     if "en_core_web_sm" in source:
         pytest.importorskip("en_core_web_sm")
+    (tmp_path / "corpus").symlink_to(ROOT / "corpus")
+    monkeypatch.chdir(tmp_path)
     exec(source, {})
     assert capsys.readouterr().out
 
