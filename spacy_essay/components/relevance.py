@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..corpus.gold import META
+from ..corpus.record import prompt_key
 from ..encoder.lexicon import Lexicon
 from ..encoder.network import Encoding
 from ..errors import EssayError
@@ -83,7 +84,7 @@ class PromptRelevance(Stored, Pipe):
         verdicts: dict[int, Verdict] = {}
         for prompt, cohort in cohorts.items():
             if isinstance(self.method, LearnedRelevance):
-                found: Sequence[Any] = self.method.judge(prompt, list(cohort.values()), self._lexicon)
+                found = self.method.judge(prompt, list(cohort.values()), self._lexicon)
             else:
                 found = self.method.judge(prompt, list(cohort.values()))
             verdicts.update(zip(cohort, found, strict=True))
@@ -148,7 +149,7 @@ def prompt_of(doc: Doc) -> str:
     if not isinstance(doc._.prompt, str):
         raise EssayError(f"doc._.prompt must be a string or None, not {type(doc._.prompt).__name__}.")
     check_prompt(doc._.prompt)
-    return " ".join(doc._.prompt.lower().split())
+    return prompt_key(doc._.prompt)
 
 
 def _topics(docs: Iterable[Doc], lexicon: Lexicon) -> list[Topic]:

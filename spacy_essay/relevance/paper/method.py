@@ -12,10 +12,11 @@ from spacy.lang.en import English
 from spacy.tokens import Doc
 from spacy.util import registry
 
+from ...corpus.record import prompt_key
 from ...errors import EssayError
 from ...topics.forms import WordForms
 from ..method import Verdict, doubts_prompt
-from ..prompt import _INSTRUCTIONS
+from ..prompt import INSTRUCTIONS
 from .parts import Passage, Scorer, Threshold, Trainable
 
 
@@ -43,7 +44,7 @@ class PaperRelevance:
         essay = Passage(doc, self.forms.counts(doc))
         if (score := self._score(essay, prompt)) is None:
             return None
-        others = [self._score(essay, other.lower()) for other in getattr(self.threshold, "references", ())]
+        others = [self._score(essay, prompt_key(other)) for other in getattr(self.threshold, "references", ())]
         fingerprint = hashlib.blake2b(" ".join(doc.text.split()).encode(), digest_size=12).digest()
         return (fingerprint, score, *(-math.inf if other is None else other for other in others)), []
 
@@ -90,7 +91,7 @@ def _read_prompt(prompt: str, lemmas: bool, drop_instructions: bool) -> Passage:
 
 @cache
 def _instructions(lemmas: bool) -> frozenset[str]:
-    return frozenset(WordForms(lemmas=lemmas).counts(_english().make_doc(_INSTRUCTIONS)))
+    return frozenset(WordForms(lemmas=lemmas).counts(_english().make_doc(INSTRUCTIONS)))
 
 
 @cache
