@@ -24,7 +24,7 @@ _LARGEST_PART = 4000
 _SUMMARY_WORDS = 150
 _OFF_TOPIC_PRIOR = 0.1
 # Above the true rate, since on dev no rightly filed class came near the line and many wrongly filed ones did.
-_WRONG_PROMPT_PRIOR = 0.2
+_WRONG_PROMPT_PRIOR = 0.15
 _DRIFT_PRIOR = 0.04
 # In summed word weights: from about one sentence, which is never enough to flag, to about three.
 _ENOUGH_CONTENT = (2, 9)

@@ -48,14 +48,14 @@ class Simulation:
                 essays = self._essays(self._other(own), size, short_share)
                 yield Cohort(prompt, essays, [False] * len(essays), False)
                 continue
-            if self.rng.random() < 0.15:
+            if self.rng.random() < 0.06:
                 prompt = self._loose_title(topic)
             share = 0 if topic.is_open else self.rng.choice(_STRANGER_SHARES)
             essays = self._essays(topic, max(2, round(size * (1 - share))), short_share)
             wanted = min(self.rng.poisson(len(essays) * share / (1 - share)), len(essays) - 1)
             near = self.rng.random() < 0.3
             strangers = [self._essays(self._other(own, near), 1, short_share)[0] for _ in range(wanted)]
-            if self.rng.random() < 0.2:
+            if self.rng.random() < 0.08:
                 essays, strangers = ([self._with_own_examples(e, own) for e in group] for group in (essays, strangers))
             if self.rng.random() < 0.25:
                 strangers = [self._pasted(self._stuffed(essay, prompt), prompt, 0.8) for essay in strangers]
