@@ -66,14 +66,14 @@ def test_a_platforms_download_names_its_pupils(read_pile):
         "Ana Lopez_456_assignsubmission_onlinetext_/onlinetext.html": ("Ana Lopez (456)",) * 2,
         "Ben O'Neil Jr._7_assignsubmission_file_my essay.txt": ("Ben O'Neil Jr.",) * 2,
         "Participant_88_assignsubmission_onlinetext/onlinetext.html": ("Participant 88",) * 2,
-        "daycy_LATE_1234_5678901_essay.txt": ("daycy", "daycy"),
         "draft 2/Ana Lopez_999_assignsubmission_file/essay.txt": ("Ana Lopez (3)", "Ana Lopez"),
+        "submissions/daycy_LATE_1234_5678901_essay.txt": ("daycy", "daycy"),
     }
     files = {name: page if name.endswith("html") else "One.\n\nTwo." for name in pupils}
-    others = {"Participant_88_assignsubmission_onlinetext/logo.png": "x", "essay_2026_03_01.txt": "A."}
+    others = {"Participant_88_assignsubmission_onlinetext/logo.png": "x", "task_1010_123456_ana.txt": "A."}
     assert read_pile(files | others) == [
         *(Essay(id, "One.\n\nTwo.", meta={"file": name}, author=author) for name, (id, author) in pupils.items()),
-        Essay("essay_2026_03_01", "A."),
+        Essay("task_1010_123456_ana", "A."),
     ]
 
 
@@ -83,6 +83,12 @@ def test_several_inputs_keep_their_essays_apart(tmp_path):
     assert [essay.id for essay in read_all(*inputs)] == ["9A/ana", "9B/ana", "9C/ana"]
     with pytest.raises(EssayError, match="no file or folder"):
         find_files([tmp_path / "missing"])
+
+
+def test_files_named_one_by_one_keep_their_folders_names(tmp_path):
+    files = {"Ana_1_assignsubmission_file/a.txt": "A.", "Ben/essay.txt": "B.", "Cy/essay.txt": "C."}
+    essays = read_all(*(write(tmp_path, files) / name for name in files))
+    assert [(essay.id, essay.author) for essay in essays] == [("Ana", "Ana"), ("Ben/essay", None), ("Cy/essay", None)]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's file names")

@@ -38,6 +38,7 @@ cells = st.text(st.characters(exclude_characters="\0\r<\ufeff", exclude_categori
         table([[" ID", "Full Text ", "PROMPT", "class"], ROWS[1]]),
         table([["", *row, "", ""] for row in ROWS]),
         table([*ROWS, ROWS[0]]),
+        table(ROWS).replace("9B", "9B\0"),
     ],
     ids=lambda content: ascii(content[:16]),
 )
@@ -47,6 +48,11 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(tmp_path, content):
 
 def test_excels_unicode_text_is_a_table(tmp_path):
     assert read(tmp_path, "class.txt", table(ROWS, delimiter="\t").encode("utf-16")) == EXPECTED
+
+
+def test_an_essay_with_a_tabbed_heading_is_no_table(tmp_path):
+    text = "Name:\tAna\tDate:\t3 May\nClass:\t9B\n\tOne.\n\tTwo.\n\tThree."
+    assert read(tmp_path, "a.txt", text) == [Essay("a", text)]
 
 
 def test_the_first_accent_may_come_late(tmp_path):
@@ -116,6 +122,10 @@ def test_a_forms_question_is_the_prompt(tmp_path):
         ("Paste your essay here (minimum 300 words)", None),
         ("What is your answer to question 2?", None),
         ("Response 1", None),
+        ("Should we have homework?",) * 2,
+        ("Write about your hero. Type it below.",) * 2,
+        ("Mr Smith English Essay", None),
+        ("Paste your essay about Macbeth here (Period 3, Ms Jones)", None),
         ("Persuasive essay: final draft", None),
     ],
 )

@@ -64,12 +64,12 @@ def all_usual(role: str, names: Iterable[str]) -> list[str]:
 
 def _by_rank(role: str, names: Iterable[str]) -> Iterator[list[str]]:
     asked = role not in ("text", "prompt")
-    plain_names = {name: plain(_ASKING.sub("", name.lower()) if asked else name) for name in names}
+    plain_names = {name: _asked_for(name) if asked else plain(name) for name in names}
     return ([name for name, short in plain_names.items() if short in group] for group in _GROUPS[role])
 
 
 def is_usual(name: str) -> bool:
-    return plain(_ASKING.sub("", name.lower())) in _KNOWN
+    return _asked_for(name) in _KNOWN
 
 
 def is_called(name: str, wanted: str) -> bool:
@@ -87,6 +87,10 @@ def unclear(problem: str, role: str, names: list[str], wanted: str | None = None
     target = repr(wanted) if wanted else f"the essay's {role}"
     kind = NoColumnError if role == "text" and problem.startswith("No") else EssayError
     return kind(f"{problem} {target}. The columns are {listed}. Name one with --{_FLAGS.get(role, role)}-column.")
+
+
+def _asked_for(name: str) -> str:
+    return plain(_ASKING.sub("", name[:200].lower()))
 
 
 def _called(wanted: str, names: list[str]) -> list[str]:

@@ -15,7 +15,7 @@ from ..errors import EssayError
 from .columns import Columns, usual
 from .headers import HEAD_ROWS, find_header
 from .readers.delimited import read_delimited
-from .readers.guards import MAX_STREAM_BYTES, MB, check_size, head_of, parsing
+from .readers.guards import MAX_STREAM_BYTES, MAX_WORKBOOK_BYTES, MB, check_size, head_of, parsing
 from .readers.text import read_head
 
 STANDARD_INPUT = Path("-")
@@ -62,6 +62,11 @@ def ending(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 
 
+def largest(name: str) -> int:
+    """A size beyond which a file of this name is not worth unpacking."""
+    return MAX_STREAM_BYTES if _KINDS.get(ending(name)) in (TABLE, JSON_LINES, ZIP) else MAX_WORKBOOK_BYTES
+
+
 def check_ending(name: str) -> None:
     if ending(name) and ending(name) not in _KINDS:
         advice = (advice for endings, advice in _ADVICE.items() if ending(name) in endings.split())
@@ -95,9 +100,14 @@ def kind_of(file: IO[bytes], name: str, columns: Columns) -> str:
 
 
 def _is_table(file: IO[bytes], columns: Columns) -> bool:
-    """Whether a header stands out from anything that an essay might begin with."""
+    """Whether there is a header with rows to match. An essay may open with "Name:" and "Date:" too."""
     wanted = list(filter(None, columns))
+    rows: list[list[str]] = []
     with suppress(EssayError):
-        rows = list(islice(read_delimited(file, partial(find_header, wanted=wanted)), HEAD_ROWS))
-        return find_header(rows, wanted).known >= (1 if columns.text else 2)
-    return False
+        rows.extend(islice(read_delimited(file, partial(find_header, wanted=wanted)), HEAD_ROWS))
+    header = find_header(rows, wanted)
+    below = [cells for cells in rows[header.at + 1 :] if any(cells)]
+    matching = sum(len(cells) == len(header.cells) and sum(map(bool, cells)) > 1 for cells in below)
+    if columns.text:
+        return header.known > 0
+    return header.known >= (1 if len(below) > 1 else 2) and 2 * matching > len(below)

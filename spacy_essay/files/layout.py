@@ -8,6 +8,7 @@ from ..errors import EssayError
 from .columns import Columns, all_usual, is_usual, unclear
 from .essay import Essay
 from .questions import essay_columns, numbered, prompt_in
+from .readers.guards import MAX_COLUMNS
 from .roll import Roll, is_somebody
 
 Row = Mapping[str, Any]
@@ -28,6 +29,8 @@ class Layout:
     """Which column holds what, as the columns' names and the first rows show."""
 
     def __init__(self, names: list[str], sample: Sequence[Row], columns: Columns, more_to_come: bool) -> None:
+        if len(names) > MAX_COLUMNS:
+            raise EssayError(f"There are {len(names):,} columns; the limit is {MAX_COLUMNS:,}.")
         self.questions = _questions(names, sample, columns, more_to_come)
         self.id = columns.find("id", names)
         self.names = _name_columns(names, columns)

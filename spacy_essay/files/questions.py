@@ -9,17 +9,23 @@ from .columns import is_usual
 # A heading made of these words alone, such as "Paste your essay here", says nothing of the topic. Taken for a
 # prompt, it would put a whole class off topic.
 _FORM_WORDS = frozenset(
-    """a about above all also an and answer answers any anything approximately are argumentative around as assessment
-    assignment at attach be below between body box by can check chosen class comments complete completed copy did do
-    document draft else english enter entire entry essay essays exam feedback field final finished first five following
-    for form four from full get given go goes has have here homework i if in include including into is it know learner
-    least lesson like long make mark marks max maximum me min minimum more must my need no not note notes number of on
-    one online open opinion optional or original own paragraph paragraphs part paste persuasive piece please point
-    points prompt provide pupil put q question questions quiz ready remember required response responses revised
-    revision rough s second section should space spelling student submission submit submitted sure task teacher tell
-    term test text than that the then there third this three to topic two type typed unit up upload us use version want
-    we week what when where whole with word words work would write writing written year you your""".split()
+    """a above all also an and answer answers any anything approximately are argumentative around as assessment
+    assignment at attach be below between body box by can check chosen class comments complete completed copy d
+    did do document draft else enter entire entry essay essays feedback field final finished first five following
+    for form four from full get given go goes has have here i if in include including into is it know learner
+    least lesson like long make mark marks max maximum me min minimum more must my need no not note notes number
+    of on one online open opinion optional or original own paragraph paragraphs part paste persuasive piece please
+    point points prompt provide pupil put q question questions quiz ready remember required response responses
+    revised revision rough s second say section share space student submission submit submitted sure task teacher
+    tell term text than that the then there third this three to topic two type typed unit up upload us use version
+    want we week what when where whole with word words work would write writing written year you your""".split()
 )
+_COMMANDS = frozenset(
+    """about agree analyse analyze argue assess compare convince describe discuss evaluate explain how persuade should
+    whether why""".split()
+)
+_SENTENCE = re.compile(r"[^.?!()\n]+[.?!]?")
+_HANDING_IN = re.compile(r"^\W*(?:please )?(?:copy|paste|type|enter|upload|submit|attach)\b[^:]*$")
 _ESSAY = re.compile(r"\b(?:essay|response|answer)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\b(?:comments|feedback|notes?|(?:right|correct|model) answer)\b|\bcomment\W*$", re.IGNORECASE)
 _MARKING = re.compile(r"^(?:points|feedback) - |\[(?:score|feedback)\]$", re.IGNORECASE)
@@ -31,10 +37,11 @@ _ESSAY_WORDS, _SHORT_ESSAY_WORDS = 40, 8
 def prompt_in(heading: str) -> str | None:
     """The question that a heading asks, if it asks one."""
     question = _NUMBERING.sub("", heading)
-    topical = set(re.findall(r"[^\W\d_]+", question.lower())) - _FORM_WORDS
-    if "?" in question:
-        return question if topical else None
-    return question if len(topical) >= 2 and len(question.split()) >= 3 else None
+    asked = " ".join(part for part in _SENTENCE.findall(question.lower()) if not _HANDING_IN.search(part))
+    words = re.findall(r"[^\W\d_]+", asked)
+    topical = set(words) - _FORM_WORDS - _COMMANDS
+    is_task = "?" in asked or not _COMMANDS.isdisjoint(words)
+    return question if topical and (is_task or (len(topical) >= 3 and len(words) >= 7)) else None
 
 
 def numbered(kind: str, names: Iterable[str]) -> dict[str, str]:

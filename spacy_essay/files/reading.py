@@ -3,8 +3,10 @@
 import os
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -16,11 +18,23 @@ from .documents import read_document
 from .earlier import is_earlier_output
 from .essay import Essay
 from .jsonl import read_json
-from .kinds import DOCUMENTS, EXCEL, JSON_LINES, STANDARD_INPUT, TABLE, ZIP, check_ending, ending, kind_of, open_input
+from .kinds import (
+    DOCUMENTS,
+    EXCEL,
+    JSON_LINES,
+    STANDARD_INPUT,
+    TABLE,
+    ZIP,
+    check_ending,
+    ending,
+    kind_of,
+    largest,
+    open_input,
+)
 from .readers.archives import Allowance, list_members, unpacked
 from .readers.guards import MAX_ZIP_DEPTH, parsing, size_of
 from .readers.text import decode
-from .roll import Roll
+from .roll import Roll, names_pupil
 from .tables import read_table
 
 _LOCK = ("~$", ".~lock.", "._")
@@ -37,30 +51,38 @@ def find_files(inputs: Iterable[Path]) -> dict[Path, str]:
     inputs = list(inputs)
     # Two classes may each have an ana.docx.
     several = sum(path.is_dir() or ending(path.name) == ZIP for path in inputs) > 1
+    names = Counter(path.name for path in inputs)
     files: dict[Path, str] = {}
     for path in inputs:
         if path == STANDARD_INPUT:
             files[path] = "stdin"
         elif path.is_dir():
             for file, name in _walk(path):
-                files.setdefault(_real(file), _printable(f"{_real(path).name}/{name}" if several else name))
+                files.setdefault(_real(file), _named(path, name, several))
         elif not path.exists():
             raise EssayError(f"There is no file or folder {path}.")
         elif not path.name.startswith(_LOCK):
-            files.setdefault(_real(path) if path.is_file() else path, _printable(path.name))
+            files.setdefault(
+                _real(path) if path.is_file() else path, _named(path.parent, path.name, names[path.name] > 1)
+            )
     return files
 
 
 def read_essays(files: dict[Path, str], columns: Columns) -> Iterator[Essay]:
     """Every essay in the files, one at a time. A file that cannot be read gives one essay with `error`."""
-    reader = _Reader(columns, alone=len(files) == 1)
+    roll = Roll()
     for path, name in files.items():
-        yield from reader.essays(partial(open_input, path), name)
+        yield from _Reader(path, len(files) == 1, columns, roll).essays(partial(open_input, path), name)
 
 
+@dataclass
 class _Reader:
-    def __init__(self, columns: Columns, alone: bool) -> None:
-        self.columns, self.alone, self.roll = columns, alone, Roll()
+    """Reads one file on disk, and whatever is zipped inside it."""
+
+    source: Path
+    alone: bool
+    columns: Columns
+    roll: Roll
 
     def essays(
         self,
@@ -69,7 +91,7 @@ class _Reader:
         allowance: Allowance | None = None,
         depth: int = 0,
     ) -> Iterator[Essay]:
-        author = self.roll.author_of_file(name)
+        author = self.roll.author_of_file(name, self.source)
         meta = {"file": name} if author else {}
         try:
             check_ending(name)
@@ -77,7 +99,7 @@ class _Reader:
                 kind = kind_of(file, name, self.columns)
                 if kind in DOCUMENTS:
                     text = read_document(file, kind)
-                    yield Essay(self._id(author or _stem(name), name, author), text, meta=meta, author=author)
+                    yield Essay(self._id(name, author), text, meta=meta, author=author)
                 elif kind == ZIP:
                     yield from self._zipped(file, name, allowance or Allowance(size_of(file)), depth + 1)
                 else:
@@ -98,11 +120,13 @@ class _Reader:
             if not members:
                 raise EssayError("The zip is empty.")
             for member, path in members.items():
-                yield from self.essays(partial(unpacked, archive, member), folder + path, allowance, depth)
+                yield from self.essays(
+                    partial(unpacked, archive, member, largest(path)), folder + path, allowance, depth
+                )
 
-    def _id(self, wanted: str, name: str, author: str | None) -> str:
+    def _id(self, name: str, author: str | None) -> str:
         """Beside ana.docx, ana.pdf keeps its ending."""
-        return self.roll.new_id(name if wanted in self.roll and not author else wanted)
+        return self.roll.new_id(author or (name if _stem(name) in self.roll else _stem(name)))
 
 
 def _walk(top: Path) -> list[tuple[Path, str]]:
@@ -122,7 +146,9 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _printable(name: str) -> str:
+def _named(folder: Path, name: str, with_folder: bool) -> str:
+    above = os.path.basename(os.path.abspath(folder))
+    name = f"{above}/{name}" if with_folder or names_pupil(above) else name
     return unicodedata.normalize("NFC", name if name.isascii() else decode(os.fsencode(name)))
 
 

@@ -2,16 +2,19 @@
 
 import re
 from collections import Counter
+from pathlib import Path
 
 _NOBODY = ("anon", "anonymous", "unknown", "none", "null", "n/a", "#n/a")
+# Ana Lopez_123_assignsubmission_onlinetext
 _MOODLE = re.compile(r"(?P<name>[^/]+?)_(?P<key>\d+)_assignsubmission_")
-_PLATFORMS = (
-    _MOODLE,
-    # Canvas: lopezana_LATE_1234_56789_essay.docx
-    re.compile(r"(?P<name>[^\W_][^\s_]*)_(?:LATE_)?(?P<key>\d{3,})_(?:\d{6,}_|text\.html$)"),
-    # Brightspace: 1234-56789 - Ana Lopez - Jan 5, 2027 1011 AM - essay.docx
-    re.compile(r"(?P<key>\d+)-\d+ ?- ?(?P<name>.+?) ?- ?(?:\w+ \d\d?,|\d\d? \w+,?) \d{4} "),
-)
+# 1234-56789 - Ana Lopez - Jan 5, 2026 1011 AM - essay.docx
+_BRIGHTSPACE = re.compile(r"(?P<key>\d+)-\d+ ?- ?(?P<name>.+?) ?- ?(?:\w+ \d\d?,|\d\d? \w+,?) \d{4} ")
+# lopezana_LATE_1234_567890_essay.docx
+_CANVAS = re.compile(r"(?P<name>[^\W\d_A-Z]+)_(?:LATE_)?(?P<key>\d+)_(?:\d{4,}_|text\.html$)")
+
+
+def names_pupil(folder: str) -> bool:
+    return bool(_MOODLE.match(folder) or _BRIGHTSPACE.match(folder))
 
 
 def is_somebody(name: str) -> bool:
@@ -47,11 +50,14 @@ class Roll:
             return name
         return self._spellings.setdefault(f"{name} ({key})".casefold(), f"{name} ({key})")
 
-    def author_of_file(self, name: str) -> str | None:
-        """The pupil, where a learning platform has put them in a file's path."""
+    def author_of_file(self, name: str, source: Path) -> str | None:
+        """The pupil, where a learning platform has put them in a file's path. `source` is the file, or its zip."""
+        # Canvas's names look like many a teacher's own, so they count only under the name of its download.
+        from_canvas = any(part.startswith("submissions") for part in (*source.parts[-2:], *name.split("/")))
+        platforms = (_MOODLE, _BRIGHTSPACE, _CANVAS) if from_canvas else (_MOODLE, _BRIGHTSPACE)
         parts = name.split("/")
         for at, part in enumerate(parts):
-            if match := next(filter(None, (platform.match(part) for platform in _PLATFORMS)), None):
+            if match := next(filter(None, (platform.match(part) for platform in platforms)), None):
                 pupil = match["name"].replace("_", " ")
                 # Moodle numbers pupils afresh in each assignment, and hides their names for blind marking.
                 if pupil == "Participant":

@@ -13,7 +13,6 @@ from .headers import HEAD_ROWS, distinct, find_header
 from .kinds import EXCEL, TABLE, TEXT, kind_of, open_input
 from .layout import Layout
 from .readers.delimited import BrokenRow, read_delimited
-from .readers.guards import MAX_COLUMNS
 from .roll import Roll
 
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 500, 5_000_000
@@ -94,8 +93,6 @@ def _sheets(file: IO[bytes], kind: str, wanted: list[str]) -> Iterator[_Sheet]:
         header = [cell.strip() for cell in cells]
         while header and not header[-1]:
             header.pop()
-        if len(header) > MAX_COLUMNS:
-            raise EssayError(f"The table has {len(header):,} columns; the limit is {MAX_COLUMNS:,}.")
         if header:
             body = islice(enumerate(chain(head, rest), start=1), at + 1, None)
             # In CSV, a cell beyond the header's separators is a piece of an essay that lacks its quotation marks.
@@ -109,7 +106,7 @@ def _look_ahead(rows: Iterator[_T], count: int, cells: Callable[[_T], Iterable[s
     try:
         for row in islice(rows, count):
             head.append(row)
-            if (size := size + sum(map(len, cells(row)))) > _SAMPLE_CHARACTERS:
+            if (size := size + sum(len(cell) + 1 for cell in cells(row))) > _SAMPLE_CHARACTERS:
                 break
     except EssayError as error:
         return head, _failing(error)

@@ -40,11 +40,12 @@ def list_members(archive: ZipFile) -> dict[ZipInfo, str]:
 
 
 @contextmanager
-def unpacked(archive: ZipFile, member: ZipInfo) -> Iterator[IO[bytes]]:
+def unpacked(archive: ZipFile, member: ZipInfo, limit: int) -> Iterator[IO[bytes]]:
     """A nameless copy, so that no name in the zip is ever used as a path."""
     check_member(member)
+    check_size(member.file_size, limit)
     with SpooledTemporaryFile(_HARMLESS) as copy:
-        with parsing("whole"), archive.open(member) as packed:
+        with parsing("what its zip says it is"), archive.open(member) as packed:
             copyfileobj(packed, copy)
         copy.seek(0)
         yield copy

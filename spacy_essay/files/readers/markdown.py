@@ -9,7 +9,7 @@ from .guards import check_characters
 from .html import html_text
 from .text import read_text
 
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?){1,50}---\n")
+_FRONT_MATTER = re.compile(r"\A---\n(?:\w[\w-]*:.*\n(?:[ \t-].*\n)*?){1,50}---\n")
 _EMBEDDED_IMAGE = re.compile(r"data:image/\w+;base64,[\w+/=]+")
 _WIDEST_WRAP = 160
 

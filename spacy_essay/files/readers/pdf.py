@@ -59,6 +59,7 @@ def _ask_worker(file: IO[bytes]) -> dict[str, Any]:
             answer = worker.stdout.readline()
     finally:
         timer.cancel()
+        timer.join()
         if not answer.endswith(b"\n"):
             _stop(worker)
             _worker.cache_clear()

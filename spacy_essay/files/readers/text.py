@@ -1,6 +1,7 @@
 """Bytes into text: UTF-8, UTF-16 with a byte-order mark, or Windows-1252."""
 
 import io
+import re
 from collections.abc import Generator
 from contextlib import closing
 from typing import IO
@@ -12,6 +13,7 @@ from .guards import MAX_ROW_CHARACTERS, MAX_TEXT_BYTES, check_size, head_of, siz
 
 _BYTES_AS_THEY_ARE = "latin-1"
 _HEAD_CHARACTERS = 200_000
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x1f]")
 
 
 def decode(data: bytes) -> str:
@@ -20,7 +22,9 @@ def decode(data: bytes) -> str:
 
 def read_text(file: IO[bytes], advice: str = "") -> str:
     check_size(size_of(file), MAX_TEXT_BYTES, advice=advice)
-    return unix_newlines(_checked(decode(file.read())))
+    text = decode(file.read())
+    _check_is_text(text[:_HEAD_CHARACTERS])
+    return unix_newlines(text.replace("\0", ""))
 
 
 def read_head(file: IO[bytes]) -> str:
@@ -39,13 +43,14 @@ def read_lines(file: IO[bytes], cut: int = MAX_ROW_CHARACTERS + 1) -> Generator[
     head, marked = EncodingDetector.strip_byte_order_mark(head_of(file))
     wide = marked if marked != "utf-8" else None
     if not wide:
-        _checked(head.decode(_BYTES_AS_THEY_ARE))
+        _check_is_text(head.decode(_BYTES_AS_THEY_ARE))
     lines = io.TextIOWrapper(file, wide or _BYTES_AS_THEY_ARE, errors="replace")
     try:
         while line := lines.readline(cut):
             if len(line) > MAX_ROW_CHARACTERS:
-                raise EssayError(f"A line is longer than the limit of {MAX_ROW_CHARACTERS:,} characters.")
-            yield line.lstrip("\ufeff") if wide or line.isascii() else decode(line.encode(_BYTES_AS_THEY_ARE))
+                raise EssayError(f"Reading stopped at a line beyond the limit of {MAX_ROW_CHARACTERS:,} characters.")
+            line = line.lstrip("\ufeff") if wide or line.isascii() else decode(line.encode(_BYTES_AS_THEY_ARE))
+            yield line.replace("\0", "")
     finally:
         if not file.closed:
             lines.detach()
@@ -55,7 +60,6 @@ def unix_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _checked(text: str) -> str:
-    if "\0" in text:
+def _check_is_text(head: str) -> None:
+    if "\0" in head and len(_CONTROL.findall(head)) > len(head) / 50:
         raise EssayError("The file is not text. Save it as UTF-8.")
-    return text
