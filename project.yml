@@ -8,10 +8,14 @@ vars:
   start_from: spacy_essay  # The pipeline whose heads to start from; "null" starts from nothing.
   name: essay_custom
   version: 0.1.0
-  data: data  # For release: the folder that holds PERSUADE as persuade*.csv or persuade*.csv.gz.
+  data: data  # For release and paper: the folder that holds PERSUADE as persuade*.csv or persuade*.csv.gz.
   encoder: sentence-transformers/all-MiniLM-L6-v2  # For original: a name on Hugging Face, or a folder.
   epochs: 6  # For release: passes of the encoder over PERSUADE.
   release_steps: 2000
+  paper_corpus: training/persuade  # For paper: a folder with train.spacy, dev.spacy and test.spacy.
+  paper_essays: 2000  # For paper: how many training essays are parsed and learned from.
+  background: training/paper-background.txt  # For paper: the topics' corpus; "" takes the training essays.
+  spancat_steps: 2000  # For paper: two essays a step.
   persuade: --held-out corpus/persuade-split.json --fine-labels corpus/persuade-fine-labels.jsonl
 
 directories: [training, metrics, packages]
@@ -20,6 +24,8 @@ workflows:
   all: [convert, train, evaluate, package]
   original: [convert, original-encoder, train-original, evaluate-original]
   release: [adapt-encoder, convert-persuade, train-release, evaluate-release, ship]
+  paper: [convert-persuade, paper-background, paper-sample, paper-train, paper-spancat, paper-off-topic, paper-tables]
+  paper-discourse: [paper-sample, paper-train, paper-spancat, paper-tables]
 
 commands:
   - name: convert
@@ -123,3 +129,51 @@ commands:
       - python scripts/ship.py training/release/model-best spacy_essay
     deps: [training/release/model-best]
     outputs: [spacy_essay/model]
+
+  - name: paper-sample
+    help: Draw the essays that the papers' methods and spancat learn from
+    script:
+      - python scripts/paper/sample.py "${vars.paper_corpus}" training/paper-sample --train-essays ${vars.paper_essays}
+    deps: ["${vars.paper_corpus}", scripts/paper/sample.py]
+    outputs: [training/paper-sample]
+
+  - name: paper-background
+    help: Write the background corpus for the first paper's topics and word vectors
+    script:
+      - python scripts/paper/off_topic.py background "${vars.data}" "${vars.background}"
+    deps: ["${vars.data}", scripts/paper/off_topic.py]
+    outputs: ["${vars.background}"]
+
+  - name: paper-train
+    help: Train the papers' pipeline, the other two classifiers and the ablation (needs the papers extra, en_core_web_sm and _lg)
+    script:
+      - >-
+        python scripts/paper/train.py configs/paper.cfg training/paper-sample training/paper training/paper-variants
+        --background "${vars.background}"
+    deps: [configs/paper.cfg, training/paper-sample, scripts/paper/train.py]
+    outputs: [training/paper, training/paper-variants]
+
+  - name: paper-spancat
+    help: Train spaCy's stock spancat_singlelabel on the same sentences
+    script:
+      - >-
+        python -m spacy train configs/spancat.cfg -o training/paper-spancat --training.max_steps ${vars.spancat_steps}
+        --paths.train training/paper-sample/train-single.spacy --paths.dev training/paper-sample/dev-single.spacy
+    deps: [configs/spancat.cfg, training/paper-sample]
+    outputs: [training/paper-spancat/model-best]
+
+  - name: paper-off-topic
+    help: Print the first paper's table
+    script:
+      - python scripts/paper/off_topic.py table configs/paper.cfg "${vars.data}" --output metrics/paper/off-topic.md
+    deps: [configs/paper.cfg, "${vars.data}", scripts/paper/off_topic.py]
+    outputs: [metrics/paper/off-topic.md]
+
+  - name: paper-tables
+    help: Print the second paper's tables
+    script:
+      - >-
+        python scripts/paper/tables.py training/paper training/paper-variants training/paper-spancat/model-best
+        "${vars.paper_corpus}/test.spacy" metrics/paper/discourse
+    deps: [training/paper, training/paper-variants, training/paper-spancat/model-best, "${vars.paper_corpus}", scripts/paper/tables.py]
+    outputs: [metrics/paper/discourse.md, metrics/paper/discourse.json, metrics/paper/discourse.html]
