@@ -10,6 +10,7 @@ from spacy_essay.corpus.gold import gold_doc
 from spacy_essay.corpus.parts import split_corpus
 from spacy_essay.corpus.persuade import persuade_records, read_persuade
 from spacy_essay.corpus.planting import plant_digressions
+from spacy_essay.corpus.provenance import add_trained_on, doc_hash, essay_hash, trained_on
 from spacy_essay.corpus.record import read_corpus
 
 
@@ -96,3 +97,13 @@ def test_persuade_rows_become_a_record(tmp_path):
     assert [paragraph["score"] for paragraph in record["paragraphs"]] == [None, pytest.approx((15 + 7.5) / 55)]
     (unrefined,) = persuade_records(read_persuade(tmp_path))
     assert unrefined["sentences"][0] == {"start": 0, "end": 4}
+
+
+def test_an_essay_is_known_by_its_hash_whatever_its_spacing_or_planted_sentence(nlp, starter):
+    unscored, meta = [record | {"paragraphs": []} for record in starter], {}
+    planted = list(plant_digressions(unscored, 1))
+    assert [record["text"] for record in planted] != [record["text"] for record in starter]
+    add_trained_on(meta, (doc_hash(gold_doc(nlp, record)) for record in planted[:40]))
+    add_trained_on(meta, (doc_hash(gold_doc(nlp, record)) for record in planted[30:]))
+    assert trained_on(meta) == {essay_hash(record["text"].replace(" ", "\r\n ")) for record in starter}
+    assert len(meta["trained_on"]) == 8 * 60

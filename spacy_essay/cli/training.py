@@ -1,14 +1,12 @@
-"""`spacy-essay evaluate` and `adapt`."""
+"""`spacy-essay evaluate`."""
 
 import json
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from ..errors import EssayError
-from .corpus import FineLabels, HeldOut, Persuade
 
 
 def evaluate(
@@ -80,23 +78,6 @@ def evaluate(
     for output in outputs or ():
         report.save(output)
     report.show()
-
-
-def adapt(
-    data: Persuade,
-    output: Annotated[Path, Option("--output", "-o", help="The folder for the encoder and its checkpoint.")],
-    held_out: HeldOut,
-    fine_labels: FineLabels = None,
-    epochs: Annotated[float, Option(min=0.01, help="Passes over the training essays.")] = 6,
-) -> None:
-    """Train a new encoder on PERSUADE. Needs the adapt extra and downloads two pretrained models."""
-    if missing := [name for name in ("torch", "transformers", "onnx") if not find_spec(name)]:
-        raise EssayError(f"adapt needs {', '.join(missing)}. In the project's folder, run: pip install '.[adapt]'")
-    from ..adaptation import workflow
-    from ..corpus.persuade import read_persuade, split_persuade
-
-    parts = split_persuade(read_persuade(data, fine_labels), held_out)
-    workflow.adapt(parts["train"], parts["dev"], output, epochs)
 
 
 def _override(setting: str) -> tuple[str, Any]:

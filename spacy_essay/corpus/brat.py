@@ -1,12 +1,15 @@
 """Read brat's files as the Argument Annotated Essays use them: claims and premises, with stances and relations."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import EssayError
 from ..labels import LABELS, SUPPORT
+from ..limits import check_essay
 from ..segmentation import Bounds, segment
 from .record import FORMAT, Record, gold_sentence
 from .sources import essay_id, find, naming, read_pairs, text_of
@@ -39,6 +42,7 @@ def read_brat(path: Path, source: str) -> Iterator[Record]:
             raise EssayError(f"{file} has no {file.stem}.txt beside it.")
         text, annotations = text_of(file.with_suffix(".txt")), text_of(file)
         with naming(file):
+            check_essay(text)
             components = _components(annotations, text)
         title_end = _title_end(text, components)
         yield {
@@ -98,21 +102,30 @@ def _title_end(text: str, components: list[Component]) -> int:
 def _labelled(text: str, components: list[Component], title_end: int) -> Iterator[tuple[Bounds, tuple[str, ...]]]:
     yield from ((bounds, ("IRL",)) for sentences in segment(text[:title_end]) for bounds in sentences)
     paragraphs = [[(a + title_end, b + title_end) for a, b in sentences] for sentences in segment(text[title_end:])]
-    major = [component.start for component in components if component.kind == "MajorClaim"]
+    major = sorted(component.start for component in components if component.kind == "MajorClaim")
+    within = _by_sentence([bounds for sentences in paragraphs for bounds in sentences], components)
     for at, sentences in enumerate(paragraphs):
-        concludes = 0 < at == len(paragraphs) - 1 and any(start >= sentences[0][0] for start in major)
+        concludes = 0 < at == len(paragraphs) - 1 and major and major[-1] >= sentences[0][0]
         for bounds in sentences:
-            within = [component for component in components if overlap(bounds, component)]
-            chosen = min(within, key=lambda c: (_rank(c), -overlap(bounds, c)), default=None)
+            chosen = min(within[bounds], key=lambda c: (_rank(c), -overlap(bounds, c)), default=None)
             if chosen and chosen.kind in LABELS:
                 yield bounds, (chosen.kind,)
             elif concludes:
                 # A position that is first stated in the conclusion is both.
-                yield bounds, ("MC", "CC") if overlap(bounds, (min(major), min(major) + 1)) else ("CC",)
+                yield bounds, ("MC", "CC") if bounds[0] <= major[0] < bounds[1] else ("CC",)
             elif chosen:
                 yield bounds, _candidates(chosen)
             else:
                 yield bounds, ("BI", "TST") if at == 0 < len(paragraphs) - 1 and major else ()
+
+
+def _by_sentence(sentences: list[Bounds], components: list[Component]) -> dict[Bounds, list[Component]]:
+    starts, ends = [start for start, _ in sentences], [end for _, end in sentences]
+    within = defaultdict(list)
+    for component in components:
+        for bounds in sentences[bisect_right(ends, component.start) : bisect_left(starts, component.end)]:
+            within[bounds].append(component)
+    return within
 
 
 def _rank(component: Component) -> int:

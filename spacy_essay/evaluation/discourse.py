@@ -41,9 +41,9 @@ class Discourse(Task):
         self.essay_of = np.flatnonzero([bool(record["sentences"]) for record in records])
         self.sentences = [(at, sentence) for at, record in enumerate(records) for sentence in record["sentences"]]
         possible = [sentence_labels(sentence) for _, sentence in self.sentences]
-        self.candidates = np.array([[label in each for label in LABELS] for each in possible], bool).reshape(-1, 9)
-        sizes = np.array([len(records[at]["sentences"]) for at in self.essay_of], dtype=int)
-        self.starts = np.cumsum(sizes) - sizes
+        self.candidates = np.array([[label in each for label in LABELS] for each in possible], bool)
+        sizes = [len(record["sentences"]) for record in records if record["sentences"]]
+        self.starts = np.cumsum([0, *sizes])[:-1]
         essays = (self.candidates[start : start + size] for start, size in zip(self.starts, sizes, strict=True))
         self.fully_labelled = np.repeat(np.array(list(map(is_fully_labelled, essays)), dtype=bool), sizes)
 

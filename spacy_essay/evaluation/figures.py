@@ -50,8 +50,9 @@ def model_figures(
 
 
 def baseline_figures(tasks: Tasks, predictions: Mapping[str, Predictions], columns: Columns) -> dict[str, Any]:
+    """Length alone is a real rival, so its groups have intervals. The other baselines' would only cost time."""
     return {
-        task.name: {"name": task.baseline_name} | task.figures(task.baseline(), columns)
+        task.name: {"name": task.baseline_name} | task.figures(task.baseline(), columns, task is tasks.scores)
         for task in tasks
         if len(task.essay_of) and any(said.found[task.name] for said in predictions.values())
     }

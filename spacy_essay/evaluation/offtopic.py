@@ -56,8 +56,8 @@ class OffTopic(Task):
     def baseline(self) -> Statistic:
         return self._against_gold(np.ones_like(self.gold))
 
-    def breakdowns(self, statistic: Statistic) -> dict[str, Any]:
-        by_prompt = self.estimate_each(statistic, self.rows_of)
+    def breakdowns(self, statistic: Statistic, intervals: bool) -> dict[str, Any]:
+        by_prompt = self.estimate_each(statistic, self.rows_of, intervals)
         for prompt, rows in self.rows_of.items():
             by_prompt[prompt]["off_topic"] = int(self.gold[rows].sum())
         return {"by_prompt": by_prompt}

@@ -20,7 +20,8 @@ def score_discourse(examples: Iterable[Example]) -> dict[str, Any]:
 
 def sentence_table(examples: Iterable[Example]) -> tuple[Any, Any, Any]:
     """For each gold sentence: its candidates, the predicted label that covers most of it, and `fully_labelled`."""
-    candidates, found, fully_labelled = [], [], []
+    candidates, fully_labelled = [], []
+    found: list[int] = []
     for example in examples:
         sentences = char_bounds(example.reference, DISCOURSE)
         possible = gold_candidates(example.reference, sentences)

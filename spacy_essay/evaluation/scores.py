@@ -57,9 +57,9 @@ class Scores(Task):
         lengths = np.column_stack([[paragraph["end"] - paragraph["start"] for paragraph in self.paragraphs], essays])
         return self._against_gold(length_baseline(self.gold, lengths))
 
-    def breakdowns(self, statistic: Statistic) -> dict[str, Any]:
+    def breakdowns(self, statistic: Statistic, intervals: bool) -> dict[str, Any]:
         rows = rows_by(self.roles, ROLES)
-        by_role = self.estimate_each(statistic, rows)
+        by_role = self.estimate_each(statistic, rows, intervals)
         return {"by_role": {role: {"paragraphs": len(rows[role])} | found for role, found in by_role.items()}}
 
     def details(self, found: dict[int, Scoring]) -> dict[str, Any]:
@@ -88,7 +88,10 @@ class Scores(Task):
         return np.array([lowest if score is None else score for score, _ in _joined(found)], dtype=float)
 
     def _against_gold(self, scores: Floats) -> Statistic:
-        return lambda rows: score_figures(self.gold[rows], scores[rows], self.tolerance, self.step)
+        # Grades such as 1, 3 and 5 are multiples of their step only when counted from the lowest.
+        origin = 0 if self.settings.step else self.gold.min()
+        gold, scores = self.gold - origin, scores - origin
+        return lambda rows: score_figures(gold[rows], scores[rows], self.tolerance, self.step)
 
 
 def _scored(record: Record) -> list[dict[str, Any]]:

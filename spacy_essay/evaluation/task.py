@@ -67,15 +67,17 @@ class Task(ABC):
     @abstractmethod
     def details(self, found: dict[int, Any]) -> dict[str, Any]: ...
 
-    def breakdowns(self, statistic: Statistic) -> dict[str, Any]:
+    def breakdowns(self, statistic: Statistic, intervals: bool) -> dict[str, Any]:
         return {}
 
-    def figures(self, statistic: Statistic, columns: Columns) -> dict[str, Any]:
+    def figures(self, statistic: Statistic, columns: Columns, intervals: bool = True) -> dict[str, Any]:
+        """`intervals` is for the groups; the overall figures always have them."""
         by = {}
         for column, values in columns.items():
             value_of = {essay: value for value, essays in values.items() for essay in essays}
-            by[column] = self.estimate_each(statistic, rows_by([value_of[at] for at in self.essay_of.tolist()], values))
-        return {"overall": self.estimate(statistic), **self.breakdowns(statistic), "by": by}
+            groups = rows_by([value_of[at] for at in self.essay_of.tolist()], values)
+            by[column] = self.estimate_each(statistic, groups, intervals)
+        return {"overall": self.estimate(statistic), **self.breakdowns(statistic, intervals), "by": by}
 
     def difference(self, statistic: Statistic, other: Statistic) -> dict[str, Estimate]:
         """One model's figures less another's, both on the same resamples."""
@@ -92,8 +94,10 @@ class Task(ABC):
         resamples = self.settings.resamples if intervals else 0
         return bootstrap(lambda at: statistic(chosen[at]), self.essay_of[chosen], resamples, self.settings.seed)
 
-    def estimate_each(self, statistic: Statistic, groups: Mapping[str, Ints]) -> dict[str, dict[str, Any]]:
-        intervals = len(groups) <= _MAX_GROUPS_WITH_INTERVALS
+    def estimate_each(
+        self, statistic: Statistic, groups: Mapping[str, Ints], intervals: bool
+    ) -> dict[str, dict[str, Any]]:
+        intervals &= len(groups) <= _MAX_GROUPS_WITH_INTERVALS
         return {
             name: {"essays": len(np.unique(self.essay_of[rows])), **self.estimate(statistic, rows, intervals)}
             for name, rows in groups.items()
