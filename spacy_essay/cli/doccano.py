@@ -52,17 +52,22 @@ def export(
     seed: Annotated[int, Option(help="For the draw of the test share.")] = 0,
     model: Annotated[str, Option(help="A pipeline's package name or folder.")] = "spacy_essay",
     prompt: Annotated[str | None, Option(help="The prompt of every essay, in place of a prompt column.")] = None,
+    prompt_file: Annotated[Path | None, Option(help="A document that holds that prompt.")] = None,
     text_column: Annotated[str | None, Option(help="The column with the essays.")] = None,
     id_column: Annotated[str | None, Option(help="The column that names each essay.")] = None,
+    name_column: Annotated[str | None, Option(help="The column that names each pupil.")] = None,
     prompt_column: Annotated[str | None, Option(help="The column with each essay's prompt.")] = None,
 ) -> None:
     """Write essays as doccano tasks with suggested labels, and a label file."""
     from ..doccano.commands import export_files
     from ..files.columns import Columns
 
-    columns, needed = Columns(text_column, id_column, prompt_column), model if least_sure or not blind else None
+    columns, needed = (
+        Columns(text_column, id_column, prompt_column, name_column),
+        model if least_sure or not blind else None,
+    )
     choices = {"blind": blind, "least_sure": least_sure, "test_share": test_share, "seed": seed}
-    _finish(export_files(inputs, output, needed, prompt, columns, exclude or (), **choices))
+    _finish(export_files(inputs, output, needed, prompt, prompt_file, columns, exclude or (), **choices))
 
 
 @app.command("import")

@@ -1,5 +1,6 @@
 """The round trip through doccano: tasks out, annotations back, agreement and adjudication."""
 
+from ..files.essay import Essay
 from .adjudication import splits, third_tasks
 from .agreement import measure_agreement
 from .exporting import export_essays
@@ -12,6 +13,7 @@ from .sheets import write_discussion_sheet, write_score_sheet
 from .tasks import read_tasks, to_task
 
 __all__ = [
+    "Essay",
     "Server",
     "export_essays",
     "import_exports",

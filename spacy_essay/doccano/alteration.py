@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 
 from ..segmentation import Bounds
-from .offsets import Stretch, trimmed
+from .offsets import Stretch, from_utf16, trimmed, utf16_length
 from .tasks import Notes, fingerprint
 
 _TOKEN = re.compile(r"\S+\s*|\s+")
@@ -62,14 +62,13 @@ class Edges:
 
     def fit(self, stretch: Stretch) -> bool:
         start, end = trimmed(self.text, stretch.start, stretch.end)
-        return start in self.starts and end in self.ends and start < end
+        return start in self.starts and end in self.ends and start < end and stretch.end <= len(self.text)
 
-    def refit(self, stretch: Stretch, notes: Notes, changed_at: int) -> Stretch | None:
+    def refit(self, stretch: Stretch, notes: Notes, changed_at: int, in_utf16: bool) -> Stretch | None:
         """A stretch that may be older than the edit, if it fits whole sentences as it is or as the edit moved them."""
-        if stretch.end <= changed_at:
-            return stretch
-        growth = len(self.text) - notes.length
+        growth = utf16_length(self.text) - notes.utf16_length if in_utf16 else len(self.text) - notes.length
         stripped = -notes.sentences[0].start if notes.sentences else 0
         shifts = ((0, 0), (growth, growth), (0, growth), (stripped, stripped))
-        shifted = (Stretch(stretch.start + left, stretch.end + right, stretch.label) for left, right in shifts)
-        return next(filter(self.fit, shifted), None)
+        shifted = [Stretch(stretch.start + left, stretch.end + right, stretch.label) for left, right in shifts]
+        shifted = from_utf16(self.text, shifted) if in_utf16 else shifted
+        return shifted[0] if shifted[0].end <= changed_at else next(filter(self.fit, shifted), None)

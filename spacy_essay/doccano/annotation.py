@@ -50,7 +50,7 @@ class Annotator:
         if self.is_intact or not self.notes:
             return shown
         changed_at, _ = first_changed_sentence(self.text, self.notes)
-        return list(filter(None, (self.edges.refit(sentence, self.notes, changed_at) for sentence in shown)))
+        return list(filter(None, (self.edges.refit(s, self.notes, changed_at, in_utf16=False) for s in shown)))
 
     def _selections(self, suggestions: list[Stretch]) -> tuple[list[Stretch], list[Stretch]]:
         """The spans that the annotator stands behind, and the suggestions that they may not have read."""
@@ -89,7 +89,7 @@ class Annotator:
             self._report(
                 "altered text", f"edited in doccano, first near {quoted(text, start, end)}", Stretch(start, end)
             )
-            refitted = [self.edges.refit(span, notes, start) for span in spans]
+            refitted = [self.edges.refit(span, notes, start, copy.in_utf16) for span in copy.spans]
             for span in (span for span, fit in zip(spans, refitted, strict=True) if fit is None):
                 self._report("unplaced", f"{span.label!r} fits no sentence since the text was edited", span)
             spans = list(filter(None, refitted))

@@ -9,6 +9,7 @@ from typing import Any
 from ..corpus.record import Record, read_corpus
 from ..errors import EssayError
 from ..files.columns import Columns
+from ..files.prompting import with_prompt
 from ..files.reading import find_files, read_essays
 from ..files.writing import check_output, replacing, write_jsonl
 from . import adjudication, sheets
@@ -30,17 +31,18 @@ def export_files(
     output: Path,
     model: str | None,
     prompt: str | None,
+    prompt_file: Path | None,
     columns: Columns,
     exclude: Sequence[Path],
     **choices: Any,
 ) -> bool:
     files = find_files(inputs)
     _check_task_files(output, [*files, *exclude])
-    essays = list(read_essays(files, columns))
+    if prompt_file:
+        files.pop(prompt_file.resolve(), None)
+    essays = list(with_prompt(read_essays(files, columns), prompt, prompt_file))
     if all(essay.error for essay in essays):
         raise EssayError(f"{essays[0].id}: {essays[0].error}" if essays else "The input holds no essays.")
-    for essay in essays if prompt and prompt.strip() else ():
-        essay.prompt = prompt
     exported = export_essays(essays, _load(model), exclude=_records(exclude), **choices)
     is_whole = show_problems(exported.problems)
     if not exported.tasks:

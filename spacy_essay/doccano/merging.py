@@ -56,7 +56,13 @@ def merge_sheets(
 
 
 def sheet_files(paths: Iterable[Path | str]) -> list[Path]:
-    return list(find_files(map(Path, paths)))
+    """Of a folder's files, only the tables count."""
+    return [
+        file
+        for path in map(Path, paths)
+        for file in find_files([path])
+        if not path.is_dir() or file.suffix.lower() in (".xlsx", ".csv", ".tsv")
+    ]
 
 
 def sheet_rows(file: Path) -> list[dict[str, str]]:

@@ -31,6 +31,10 @@ def from_utf16(text: str, stretches: Iterable[Stretch]) -> list[Stretch]:
     ]
 
 
+def utf16_length(text: str) -> int:
+    return len(text) + len(_WIDE.findall(text))
+
+
 def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     """The bounds without the white space at either end, which leaves them empty if there is nothing else."""
     piece = text[start:end]

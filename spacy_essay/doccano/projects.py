@@ -19,9 +19,11 @@ _DESCRIPTION = "spacy-essay round "
 _MAX_NAME = 100
 _INSTRUCTIONS = """# In doccano
 
-Select a sentence and press the key of its label, or click a label to change it. A rough selection will do. To correct
-a sentence boundary, delete the labels and select the true sentences. Where sentences are marked `?`, label only those.
-The prompt is beside the essay. **Tick each essay when you have read all of it**: only ticked essays are collected.
+- To label a sentence, select it and choose from the menu, or press the label's key first. A rough selection will do.
+- To change a label, click it. Where sentences are marked `?`, change only those.
+- To correct a sentence boundary, delete the labels and select the true sentences.
+- The prompt is beside the essay.
+- **When you have read all of an essay, click the cross above it** to tick it. Only ticked essays are collected.
 
 """
 

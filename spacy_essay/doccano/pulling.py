@@ -44,7 +44,7 @@ def pull(
             copy.confirmed = False
         copies += others
     if not copies:
-        raise EssayError(f"No essay in {project} is confirmed yet. Annotators confirm each with the tick above it.")
+        raise EssayError(f"No essay in {project} is confirmed yet. Annotators confirm each with the button above it.")
     imported = combine(copies, essays, label_map)
     return Pulled(imported.records, problems + imported.problems, progress)
 

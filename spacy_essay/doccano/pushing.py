@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from ..errors import EssayError
-from .projects import Project, create_project, download, find_projects, find_users
+from .projects import Project, create_project, find_projects, find_users
 from .server import Server
-from .tasks import Notes, Task, check_task, label_types
+from .tasks import Notes, Task, check_task, label_types, notes_of
 
 # doccano saves 1,000 rows at a time, and when a later batch fails it saves the earlier ones again.
 _BATCH = 500
@@ -46,7 +46,7 @@ def push(
         projects[name] = projects.get(name) or create_project(server, project, name)
         members[name] = projects[name].add_member(user)
         projects[name].add_labels(label_types(tasks))
-    held = _held(list(projects.values()))
+    held = {name: _held(found) for name, found in projects.items()}
     pushed = []
     for name, share in _share_out(notes, annotators, per_essay, held).items():
         new = [tasks[at] for key, at in share.items() if key not in held[name]]
@@ -57,20 +57,17 @@ def push(
     return pushed
 
 
-def _held(projects: Sequence[Project]) -> dict[str, dict[_Key, bool]]:
-    """The essays that each annotator has, and whether as a dispute, once any interrupted upload is over."""
-    # The export also proves that the worker runs, before any upload is left in its queue.
-    exports = download(projects, False, [])
-    for at, project in enumerate(projects):
-        for tag in project.server.get(project.path("tags")):
-            if tag["text"].startswith(_UPLOADING):
-                project.server.unstage(tag["text"].removeprefix(_UPLOADING))
-                project.server.send("DELETE", project.path(f"tags/{tag['id']}"))
-                (exports[at],) = download([project], False, [])
-    return {
-        project.annotator: {copy.notes.key: bool(copy.notes.disputed_by) for copy in copies if copy.notes}
-        for project, copies in zip(projects, exports, strict=True)
-    }
+def _held(project: Project) -> dict[_Key, bool]:
+    """The essays in the project, and whether each is there as a dispute, once any interrupted upload is over."""
+    server = project.server
+    for tag in server.get(project.path("tags")):
+        if tag["text"].startswith(_UPLOADING):
+            # Jobs start in order, so when this one is done the upload has at least begun.
+            server.wait(server.start_export(project.id, confirmed_only=True), project.size())
+            server.unstage(tag["text"].removeprefix(_UPLOADING))
+            server.send("DELETE", project.path(f"tags/{tag['id']}"))
+    found = (notes_of(example["meta"]) for example in server.pages(project.path("examples")))
+    return {notes.key: bool(notes.disputed_by) for notes in found if notes}
 
 
 def _share_out(

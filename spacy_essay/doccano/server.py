@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from http.cookiejar import DefaultCookiePolicy
+from itertools import count
 from typing import IO, Any
 from urllib.parse import urlsplit
 
@@ -15,7 +16,7 @@ from ..errors import EssayError
 from .problems import printable
 
 TIMEOUT = 20.0
-_PAGE = 100
+_PAGE = 500
 _POLL = 0.15
 
 
@@ -49,12 +50,17 @@ class Server:
     def post(self, path: str, **body: Any) -> Any:
         return self._json(self.send("POST", path, json=body))
 
-    def pages(self, path: str) -> Iterator[dict[str, Any]]:
+    def pages(self, path: str) -> list[dict[str, Any]]:
         """Every item of a list. The link to the next page is not followed: it may name another host."""
-        offset = 0
-        while items := self.get(path, limit=_PAGE, offset=offset)["results"]:
-            yield from items
-            offset += len(items)
+        items: dict[int, dict[str, Any]] = {}
+        for offset in count(0, _PAGE):
+            page = self.get(path, limit=_PAGE, offset=offset)
+            items |= {item["id"]: item for item in page["results"]}
+            if offset + _PAGE >= page["count"]:
+                break
+        if len(items) != page["count"]:
+            raise EssayError(f"The list of {path} changed while it was read. Try again.")
+        return list(items.values())
 
     def start_export(self, project: int, confirmed_only: bool) -> str:
         return str(self.post(f"projects/{project}/download", format="JSONL", exportApproved=confirmed_only)["task_id"])

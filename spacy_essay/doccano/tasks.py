@@ -14,7 +14,7 @@ from ..errors import EssayError
 from ..labels import LABELS
 from ..report.palette import PALETTE
 from ..segmentation import segment
-from .offsets import Stretch, to_utf16
+from .offsets import Stretch, to_utf16, utf16_length
 
 Task = dict[str, Any]
 
@@ -31,6 +31,7 @@ class Notes(BaseModel):
     id: str
     fingerprint: str
     length: int
+    utf16_length: int
     sentences: list[Stretch]
     # A short fingerprint of each sentence, to tell where a text was altered.
     checks: list[str]
@@ -69,6 +70,7 @@ def make_notes(record: Record, sentences: Iterable[Stretch], **more: Any) -> Not
         id=task_id(record),
         fingerprint=fingerprint(text),
         length=len(text),
+        utf16_length=utf16_length(text),
         sentences=covering,
         checks=[fingerprint(text[start:end], 4) for start, end, _ in covering],
         split=split if split in PARTS else None,
