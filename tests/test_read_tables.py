@@ -237,6 +237,7 @@ def test_own_records_give_back_what_was_given(tmp_path):
         ("a.jsonl", '{"text": 5}', "must be text"),
         ("a.json", '[{"text": "cut', "not JSON"),
         ("a.json", "[" * 100_000, "not JSON"),
+        ("a.json", "[" + "{}," * 500_000 + "{}]", "500,002 objects"),
         ("a.json", '[{"text": "\\ud800"}]', "Item 1 is not JSON"),
     ],
     ids=lambda value: ascii(value[:16]),

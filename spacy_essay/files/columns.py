@@ -86,7 +86,9 @@ def unclear(problem: str, role: str, names: list[str], wanted: str | None = None
     listed = ", ".join(repr(name[:40]) for name in names[:30]) + (" and more" if names[30:] else "")
     target = repr(wanted) if wanted else f"the essay's {role}"
     kind = NoColumnError if role == "text" and problem.startswith("No") else EssayError
-    return kind(f"{problem} {target}. The columns are {listed}. Name one with --{_FLAGS.get(role, role)}-column.")
+    return kind(
+        f"{problem} {target}. The columns are {listed or 'none'}. Name one with --{_FLAGS.get(role, role)}-column."
+    )
 
 
 def _asked_for(name: str) -> str:

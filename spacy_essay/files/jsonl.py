@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from ..corpus.record import FORMAT, Record, parse_line
@@ -11,6 +11,7 @@ from .columns import Columns
 from .essay import Essay
 from .kinds import JSON_LINES
 from .layout import Layout
+from .readers.guards import check_parts
 from .readers.text import read_head, read_lines, read_text
 from .roll import Roll
 
@@ -55,9 +56,10 @@ def _from_record(record: Record, place: str, roll: Roll) -> Essay:
     return Essay(id, text or "", prompt or None, error=None if text else error, author=author or None)
 
 
-def _items(file: IO[bytes], columns: Columns) -> list[Any]:
+def _items(file: IO[bytes], columns: Columns) -> Iterable[Any]:
     """The essays in a list, in a list under a key such as "essays", or under their ids."""
     source = read_text(file, "Save it as JSONL, with one essay a line.")
+    check_parts(source.count("{") + source.count("["), "objects and lists in the JSON")
     try:
         content = json.loads(source)
     except (ValueError, RecursionError) as error:
@@ -71,7 +73,7 @@ def _items(file: IO[bytes], columns: Columns) -> list[Any]:
         if _has_essay(list(content.values()), columns):
             return [{"id": id} | item if isinstance(item, dict) else item for id, item in content.items()]
     items = content if isinstance(content, list) else [content]
-    return [{"text": item} if isinstance(item, str) else item for item in items]
+    return ({"text": item} if isinstance(item, str) else item for item in items)
 
 
 def _has_essay(items: list[Any], columns: Columns) -> bool:

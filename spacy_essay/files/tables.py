@@ -13,6 +13,7 @@ from .headers import HEAD_ROWS, distinct, find_header
 from .kinds import EXCEL, TABLE, TEXT, kind_of, open_input
 from .layout import Layout
 from .readers.delimited import BrokenRow, read_delimited
+from .readers.guards import MAX_COLUMNS
 from .roll import Roll
 
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 500, 5_000_000
@@ -121,6 +122,8 @@ def _failing(error: EssayError) -> Iterator[Any]:
 def _rows(rows: Iterable[tuple[int, list[str]]], header: list[str], width: int | None) -> Iterator[_Row]:
     names = distinct(header)
     for number, cells in rows:
+        if len(cells) > MAX_COLUMNS:
+            cells[MAX_COLUMNS:] = [" ".join(filter(None, cells[MAX_COLUMNS:]))]
         stripped = [cell.strip() for cell in cells]
         if not any(stripped) or stripped[: len(header)] == header:
             continue

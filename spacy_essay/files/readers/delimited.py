@@ -40,27 +40,27 @@ def _first_rows(head: str, separator: str) -> list[list[str]]:
 
 
 def _rows(lines: Iterator[str], separator: str, spaced: bool) -> Iterator[list[str]]:
-    taken: list[str] = []
+    line = ""
 
     def noting() -> Iterator[str]:
-        for line in lines:
-            taken.append(line)
+        nonlocal line
+        for line in lines:  # noqa: UP028
             yield line
 
     # Strict, because a quotation mark left open would otherwise swallow the essays after it.
     rows = csv.reader(noting(), delimiter=separator, skipinitialspace=spaced, strict=True)
     while True:
-        taken.clear()
+        first = rows.line_num + 1
         try:
             yield next(rows)
         except StopIteration:
             return
         except csv.Error as error:
-            if len(taken) > 1 or taken[0].count('"') % 2:
+            if rows.line_num > first or line.count('"') % 2:
                 raise EssayError(
-                    f"Nothing from line {rows.line_num - len(taken) + 1} on can be read: a quotation mark is "
+                    f"Nothing from line {first} on can be read: a quotation mark is "
                     f"misplaced or never closed ({error})."
                 ) from error
             # Many programs write tab-separated cells as they are, quotation marks and all.
-            line = taken[0].rstrip("\n")
+            line = line.rstrip("\n")
             yield line.split(separator) if separator == "\t" else BrokenRow([line])

@@ -16,7 +16,7 @@ MAX_WORKBOOK_BYTES = 150 * MB
 MAX_STREAM_BYTES = 2_000 * MB
 MAX_ROW_CHARACTERS = 10_000_000
 MAX_COLUMNS = 2_000
-MAX_TAGS = 200_000
+MAX_PARTS = 500_000
 MAX_ZIP_FILES = 200_000
 MAX_ZIP_DEPTH = 3
 MAX_ZIP_RATIO = 300
@@ -34,6 +34,11 @@ def check_characters(count: int) -> None:
     """For readers that stop early, and so never learn the whole length."""
     if count > MAX_CHARACTERS:
         raise EssayError(f"The text is longer than the limit of {MAX_CHARACTERS:,} characters.")
+
+
+def check_parts(count: int, what: str) -> None:
+    if count > MAX_PARTS:
+        raise EssayError(f"There are {count:,} {what}; the limit is {MAX_PARTS:,}.")
 
 
 def size_of(file: IO[bytes]) -> int:

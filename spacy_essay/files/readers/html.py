@@ -6,8 +6,7 @@ from typing import IO
 
 from lxml import etree
 
-from ...errors import EssayError
-from .guards import MAX_TAGS
+from .guards import check_characters, check_parts
 from .text import read_text
 
 _BLOCKS = frozenset(
@@ -26,8 +25,7 @@ def read_html(file: IO[bytes]) -> str:
 
 def html_text(markup: str) -> str:
     """Blocks are set apart by a blank line, and `<br>` gives a line break."""
-    if markup.count("<") > MAX_TAGS:
-        raise EssayError(f"The HTML has more than the limit of {MAX_TAGS:,} tags.")
+    check_parts(markup.count("<"), "HTML tags")
     parser = etree.HTMLParser(target=_Collector(), encoding="utf-8", huge_tree=True)
     parser.feed(markup.encode() or b" ")
     text: str = parser.close()
@@ -43,6 +41,7 @@ class _Collector:
 
     def __init__(self) -> None:
         self.pieces: list[str] = []
+        self.length = 0
         self.states = [(False, False)]
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -62,6 +61,8 @@ class _Collector:
     def data(self, text: str) -> None:
         hidden, preformatted = self.states[-1]
         if not hidden:
+            self.length += len(text) - sum(map(text.count, " \t\n"))
+            check_characters(self.length)
             self.pieces.append(text if preformatted else text.replace("\n", _SOURCE_BREAK))
 
     def close(self) -> str:

@@ -8,7 +8,7 @@ from docx.oxml.ns import qn
 
 from ...errors import EssayError
 from .archives import check_office_file
-from .guards import MAX_DOCUMENT_BYTES, MAX_WORD_XML_BYTES, parsing
+from .guards import MAX_DOCUMENT_BYTES, MAX_WORD_XML_BYTES, check_parts, parsing
 
 _PARAGRAPH, _RUN, _CONTROL, _VALUE = map(qn, ("w:p", "w:r", "w:sdt", "w:val"))
 _TEXTS = {qn("w:t"), qn("m:t")}
@@ -25,6 +25,7 @@ def read_word(file: IO[bytes]) -> str:
     with parsing("a Word document"):
         check_office_file(file, MAX_DOCUMENT_BYTES, MAX_WORD_XML_BYTES)
         body = docx.Document(file).element.body
+        check_parts(int(body.xpath("count(.//*)")), "XML elements in the document")
         paragraphs = "".join(_pieces(body)).split("\0")
     text = "\n\n".join(filter(None, map(str.strip, paragraphs)))
     if not text and body.xpath(".//w:drawing | .//w:pict"):
