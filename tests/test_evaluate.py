@@ -225,7 +225,7 @@ def test_the_command_compares_models_in_the_terminal_json_and_a_page(spancat, zo
 
 
 def test_cross_validation_scores_each_essay_with_a_model_that_never_saw_it(starter):
-    records = [record | {"text": record["text"] + " Thanks."} for record in starter[:5] + starter[10:15] + starter[-5:]]
+    records = starter[:5] + starter[10:15] + starter[-5:]
     overrides = {"training.max_epochs": 2}
     report = evaluate(
         ROOT / "configs/train.cfg", records, fold_by="prompt", plant=0.2, overrides=overrides, resamples=0

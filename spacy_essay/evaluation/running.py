@@ -132,7 +132,7 @@ def _ablations(models: Mapping[str, Any], task: Discourse, corpus: Corpus | None
 
 
 def _predict(name: str, model: Language | Config, tasks: Tasks, parts: Sequence[Part]) -> Predictions:
-    predictions, records = Predictions(), tasks.discourse.records
+    predictions, records = Predictions(trained_on=[] if isinstance(model, Config) else None), tasks.discourse.records
     for number, part in enumerate(parts, start=1):
         nlp = model
         if isinstance(nlp, Config):
