@@ -9,6 +9,12 @@ vars:
   name: essay_custom
   version: 0.1.0
   data: data  # For release and paper: the folder that holds PERSUADE as persuade*.csv or persuade*.csv.gz.
+  essays: corpus/starter  # For annotate: files or a folder, as for analyze.
+  round: round1  # Names the doccano projects, and the folder in annotation/.
+  least_sure: 100
+  annotators: ann1,ann2  # Users of the doccano at DOCCANO_URL.
+  adjudicator: ann3
+  rater: ann1  # For score-sheet.
   encoder: sentence-transformers/all-MiniLM-L6-v2  # For original: a name on Hugging Face, or a folder.
   epochs: 6  # For release: passes of the encoder over PERSUADE.
   release_steps: 2000
@@ -22,6 +28,9 @@ directories: [training, metrics, packages]
 
 workflows:
   all: [convert, train, evaluate, package]
+  annotate: [doccano-export, doccano-push]
+  adjudicate: [doccano-pull, doccano-agreement, doccano-adjudicate]
+  retrain: [doccano-pull, doccano-merge, train-round, compare-round]
   original: [convert, original-encoder, train-original, evaluate-original]
   release: [adapt-encoder, convert-persuade, train-release, evaluate-release, ship]
   paper: [convert-persuade, paper-background, paper-sample, paper-train, paper-spancat, paper-off-topic, paper-tables]
@@ -62,6 +71,92 @@ commands:
         --meta-path configs/package.json --build sdist --force
     deps: [training/custom/model-best, configs/package.json]
     outputs: ["packages/en_${vars.name}-${vars.version}/dist"]
+
+  - name: doccano-export
+    help: Pick the essays that the pipeline is least sure of, and a blind test share
+    script:
+      - >-
+        python -m spacy_essay doccano export "${vars.essays}" -o "annotation/${vars.round}/tasks.jsonl"
+        --least-sure ${vars.least_sure} --model "${vars.start_from}"
+    deps: ["${vars.essays}"]
+    outputs: ["annotation/${vars.round}/tasks.jsonl", "annotation/${vars.round}/tasks.essays.jsonl"]
+
+  - name: doccano-push
+    help: Give the tasks to the annotators
+    script:
+      - >-
+        python -m spacy_essay doccano push "annotation/${vars.round}/tasks.jsonl" --project "${vars.round}"
+        --annotator "${vars.annotators}"
+    deps: ["annotation/${vars.round}/tasks.jsonl"]
+    no_skip: true
+
+  - name: score-sheet
+    help: Write a spreadsheet for one rater's paragraph scores and off-topic judgements
+    script:
+      - >-
+        python -m spacy_essay doccano sheet "annotation/${vars.round}/tasks.essays.jsonl"
+        -o "annotation/${vars.round}/${vars.rater}.xlsx"
+    deps: ["annotation/${vars.round}/tasks.essays.jsonl"]
+    no_skip: true
+
+  - name: doccano-pull
+    help: Collect the confirmed essays
+    script:
+      - >-
+        python -m spacy_essay doccano pull --project "${vars.round}" -o "annotation/${vars.round}/corpus.jsonl"
+        --essays "annotation/${vars.round}/tasks.essays.jsonl"
+    deps: ["annotation/${vars.round}/tasks.essays.jsonl"]
+    outputs: ["annotation/${vars.round}/corpus.jsonl"]
+    no_skip: true
+
+  - name: doccano-agreement
+    help: Measure how far the annotators agree
+    script:
+      - python -m spacy_essay doccano agreement "annotation/${vars.round}/corpus.jsonl" -o metrics/agreement.json
+    deps: ["annotation/${vars.round}/corpus.jsonl"]
+    outputs: [metrics/agreement.json]
+
+  - name: doccano-adjudicate
+    help: Give the disagreements to the third annotator, and list three-way splits in discussion.xlsx
+    script:
+      - >-
+        python -m spacy_essay doccano adjudicate "annotation/${vars.round}/corpus.jsonl"
+        -o "annotation/${vars.round}/third.jsonl"
+      - >-
+        python -m spacy_essay doccano push "annotation/${vars.round}/third.jsonl" --project "${vars.round}"
+        --annotator "${vars.adjudicator}"
+    deps: ["annotation/${vars.round}/corpus.jsonl"]
+    outputs: ["annotation/${vars.round}/third.jsonl"]
+    no_skip: true
+
+  - name: doccano-merge
+    help: Add the round's score and discussion sheets to its corpus
+    script:
+      - >-
+        python -m spacy_essay doccano merge "annotation/${vars.round}/corpus.jsonl" "annotation/${vars.round}"
+        -o "annotation/${vars.round}/gold.jsonl"
+    deps: ["annotation/${vars.round}/corpus.jsonl"]
+    outputs: ["annotation/${vars.round}/gold.jsonl"]
+    no_skip: true
+
+  - name: train-round
+    help: Train on the round's corpus, from the weights that made the suggestions
+    script:
+      - python -m spacy_essay convert "annotation/${vars.round}/gold.jsonl" -o "training/${vars.round}"
+      - >-
+        python -m spacy train configs/train.cfg -o "training/${vars.round}" --paths.start_from "${vars.start_from}"
+        --paths.train "training/${vars.round}/train.spacy" --paths.dev "training/${vars.round}/dev.spacy"
+    deps: [configs/train.cfg, "annotation/${vars.round}/gold.jsonl"]
+    outputs: ["training/${vars.round}/model-best", "training/${vars.round}/test.spacy"]
+
+  - name: compare-round
+    help: Score the pipeline before and after the round, on the blind test share
+    script:
+      - >-
+        python -m spacy_essay evaluate "${vars.start_from}" "training/${vars.round}/test.spacy"
+        --compare "training/${vars.round}/model-best" -o "metrics/${vars.round}.json" -o "metrics/${vars.round}.html"
+    deps: ["training/${vars.round}/model-best", "training/${vars.round}/test.spacy"]
+    outputs: ["metrics/${vars.round}.json", "metrics/${vars.round}.html"]
 
   - name: original-encoder
     help: Fetch the unadapted encoder, and learn topics and relevance without PERSUADE (needs the adapt extra)

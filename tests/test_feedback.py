@@ -75,6 +75,21 @@ def test_an_essay_cut_short_is_told_to_conclude(nlp):
     assert "no-conclusion" not in codes(nlp(ESSAY))
 
 
+def test_bare_reasons_and_a_missing_claim_are_found_in_real_text(nlp):
+    skeleton = (
+        "I think that schools should start later in the morning.\n\nFirst, students would get more sleep at night.\n\n"
+        "Second, there would be fewer car accidents near the school.\n\nThird, there would be time for breakfast.\n\n"
+        "In conclusion, schools should start later because it is better for all of the students."
+    )
+    facts = (
+        "Cars have been around for over a hundred years. Many people drive to work every day. Some cities have trains "
+        "and buses too.\n\nIn Germany there is a town where few people own a car. In Bogota there is a day without cars "
+        "every year. Paris banned half of its cars for a week. Traffic fell by sixty percent."
+    )
+    assert "reason-without-evidence" in codes(nlp(skeleton))
+    assert {"no-main-claim", "evidence-without-interpretation"} <= set(codes(nlp(facts)))
+
+
 def test_a_concession_is_asked_for_only_when_expected(nlp):
     paragraphs = ESSAY.split("\n\n")
     text = "\n\n".join(paragraphs[:3] + paragraphs[4:])

@@ -13,7 +13,8 @@ def read(nlp, records):
 
 
 def codes(doc):
-    return [item["code"] for item in doc._.feedback]
+    about_relevance = ("off-topic", "prompt-may-be-wrong", "paragraph-drifts")
+    return [item["code"] for item in doc._.feedback if item["code"] in about_relevance]
 
 
 def test_one_essay_is_judged_alone(nlp):

@@ -1,8 +1,8 @@
 """The whole job of `spacy-essay analyze`."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from rich.console import Console
@@ -11,16 +11,13 @@ from spacy.language import Language
 
 from ..cohort import COHORT_SUFFIX, Cohort
 from ..components.feedback import find_scorer
-from ..corpus.record import prompt_key
 from ..errors import EssayError
 from ..files.columns import Columns
-from ..files.documents import read_prompt
-from ..files.essay import Essay
 from ..files.output import SUFFIXES, check_capacity, write_results
+from ..files.prompting import with_prompt
 from ..files.reading import find_files, read_essays
 from ..files.summary import Summary
 from ..files.writing import check_output
-from ..limits import check_prompt
 from ..pipeline import load_named
 from ..processors import usable_processors
 from ..report.handouts import check_handouts, write_handouts
@@ -57,7 +54,7 @@ def analyze_files(job: Job) -> bool:
         files.pop(other.resolve(), None)
     _check_outputs(job, [*files, *filter(None, (job.prompt_file, job.cohort))])
     earlier = Cohort.load(job.cohort) if job.cohort else None
-    with piled(_with_prompt(read_essays(files, job.columns), job)) as pile:
+    with piled(with_prompt(read_essays(files, job.columns), job.prompt, job.prompt_file)) as pile:
         _check_pile(pile, job.outputs)
         nlp = _load(job)
         if earlier:
@@ -81,23 +78,6 @@ def _check_outputs(job: Job, inputs: list[Path]) -> None:
         if job.cohort:
             raise EssayError("Give --cohort for late essays or --save-cohort for the first ones, not both.")
         check_output(job.save_cohort, (COHORT_SUFFIX,), inputs)
-
-
-def _with_prompt(essays: Iterable[Essay], job: Job) -> Iterator[Essay]:
-    if job.prompt and job.prompt_file:
-        raise EssayError("Give --prompt or --prompt-file, not both.")
-    prompt = read_prompt(job.prompt_file) if job.prompt_file else job.prompt or ""
-    check_prompt(prompt)
-    replaced = set()
-    for essay in essays:
-        if prompt.strip() and essay.prompt:
-            replaced.add(prompt_key(essay.prompt))
-        if len(replaced) > 1:
-            raise EssayError(
-                "The input gives these essays different prompts, and one prompt for all would call some of them "
-                "off topic. Leave out --prompt, or take the prompts out of the input."
-            )
-        yield replace(essay, prompt=prompt) if prompt.strip() else essay
 
 
 def _check_pile(pile: Pile, outputs: Iterable[Path]) -> None:

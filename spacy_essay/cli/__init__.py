@@ -8,8 +8,8 @@ from ..errors import EssayError
 from . import doccano
 from .analyze import analyze
 from .corpus import convert, convert_persuade
+from .evaluate import evaluate
 from .project import adapt, new_project, original_encoder
-from .training import evaluate
 
 app = typer.Typer(
     help="Read English essays: relevance to the prompt, sentence roles and paragraph scores.",

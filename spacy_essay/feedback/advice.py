@@ -16,13 +16,23 @@ from .codes import Message, message
 
 # For each element: its code, and the expected number of such sentences below which it counts as absent. Tuned on dev.
 _ABSENCES = {
-    "main claim": ("no-main-claim", 0.1),
+    "main claim": ("no-main-claim", 0.35),
     "concession": ("no-concession", 0.5),
-    "conclusion": ("no-conclusion", 0.3),
+    "conclusion": ("no-conclusion", 0.2),
 }
-_SURE_REASON = 0.8
-_SURE_EVIDENCE = 0.8
-_HARDLY_ANY = 0.2
+_SURE_BARE_REASON = 0.7
+_SURE_EVIDENCE = 0.7
+_HARDLY_ANY = 0.45
+# The tagger misses too many claims to be believed alone. An essay with any of these words may have one.
+_TAKES_A_SIDE = re.compile(
+    r"\b(?:should|must|ought|need|think|believe|feel|(?:dis)?agree|opinion|favou?r|against|because|reason|"
+    r"good|bad|great|better|best|help|benefi|valuable|worth|important|useful|support|suggest|prove)",
+    re.IGNORECASE,
+)
+_NEXT_POINT = re.compile(
+    r"(?:(?:first|second|third|last|final)(?:ly| of all)?,|(?:another|one|(?:my|the) \w+) reason|in conclusion)",
+    re.IGNORECASE,
+)
 _ENDS_SENTENCE = re.compile(r"""[.!?…:][\s"'”’)\]]*$""")
 _SUPPORT = [LABEL_INDEX[label] for label in SUPPORT]
 
@@ -69,6 +79,7 @@ def _absences(argument: Argument, expected: Collection[str], doubtful: Ints) -> 
         (label,) = ELEMENTS[element]
         hiding_places = doubtful[-3:] if element == "conclusion" else doubtful
         absent = label not in argument.labels and argument.chances(label).sum() < limit
+        absent = absent and not (element == "main claim" and _TAKES_A_SIDE.search(argument.text))
         if element in expected and absent and not hiding_places.any():
             yield message(code, *argument.bounds[_where_it_belongs(element, argument.labels)])
 
@@ -81,15 +92,22 @@ def _where_it_belongs(element: str, labels: Sequence[str]) -> int:
 
 
 def _gaps_in_paragraph(argument: Argument, start: int, end: int) -> Iterator[Message]:
-    labels, support = argument.labels, argument.probabilities[:, _SUPPORT].sum(axis=1)
-    # An introduction rightly lists reasons without support, and the next paragraph may bring it.
-    if not {"BI", "MC", "CC"}.isdisjoint(labels[start:end]):
+    labels = argument.labels[start:end]
+    # An introduction or a conclusion rightly names things without developing them.
+    if not {"BI", "MC", "CC"}.isdisjoint(labels):
         return
-    reasons = [at for at in range(start, end) if argument.chances("RS")[at] >= _SURE_REASON]
-    is_supported_later = any(label in SUPPORT for label in labels[end:])
-    previews = is_supported_later and not any(label in SUPPORT for label in labels[:start])
-    if reasons and not previews and support[start : end + 1].sum() < 2 * _HARDLY_ANY:
-        yield message("reason-without-evidence", *argument.bounds[reasons[0]])
+    if set(SUPPORT).isdisjoint(labels):
+        reasons = (at for at in range(start, end) if argument.labels[at] == "RS")
+        if (bare := next((at for at in reasons if _is_bare(argument, at, end - start)), None)) is not None:
+            yield message("reason-without-evidence", *argument.bounds[bare])
     evidence = [at for at in range(start, end) if argument.chances("ED")[at] >= _SURE_EVIDENCE]
-    if evidence and argument.chances("RI")[start : end + 1].sum() < 2 * _HARDLY_ANY:
+    if evidence and argument.chances("RI")[start : end + 1].sum() < _HARDLY_ANY:
         yield message("evidence-without-interpretation", *argument.bounds[evidence[-1]])
+
+
+def _is_bare(argument: Argument, reason: int, paragraph_size: int) -> bool:
+    """The tagger is sure that no support follows, or the writer numbers this point and goes straight to the next."""
+    supported = argument.probabilities[reason + 1 : reason + 2, _SUPPORT].sum()
+    numbered = [_NEXT_POINT.match(argument.text, start) for start, _ in argument.bounds[reason : reason + 2]]
+    listed = paragraph_size == 1 and all(numbered)
+    return listed or argument.chances("RS")[reason] * (1 - supported) > _SURE_BARE_REASON
