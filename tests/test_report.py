@@ -70,6 +70,7 @@ def test_the_overview_puts_what_needs_a_look_first(show):
         *(WARNINGS[c].title for c in ("repeated-text", "off-topic", "near-duplicate")),
         "Not analysed",
     ]
+    assert texts(report, ".about") == ["about condor, aviary"]
     assert texts(report, ".figure") == ["4 of 7 essays", "5 of 6 judged"]
     assert report.get_by_role("img").get_attribute("aria-label").endswith("0 to 10%: 1. 90 to 100%: 5.")
     assert texts(report, "#lacks li") == ["No conclusion 2 of 6", "Reason without evidence 1 of 6"]
