@@ -31,10 +31,17 @@ def report(nlp: Language, essays: list[PersuadeEssay], docs: list[Doc], learners
         cases = [(bool(_given(doc, code)), kinds.isdisjoint(e.kind for e in essay.elements)) for essay, doc in pairs]
         right, found = [lacks for said, lacks in cases if said], [said for said, lacks in cases if lacks]
         row(code, len(right), share(right), len(found) / len(cases), share(found))
-    for code, judge in (("reason-without-evidence", _is_bare), ("evidence-without-interpretation", _is_unexplained)):
+    for code, judge in (
+        ("reason-without-evidence", _is_bare),
+        ("evidence-without-interpretation", _is_unexplained),
+        ("paragraph-undeveloped", _is_rated_low),
+    ):
         verdicts = [judge(essay, doc, bounds) for essay, doc in pairs for bounds in _given(doc, code)]
         judged = [verdict for verdict in verdicts if verdict is not None]
         row(code, f"{len(verdicts)}, {len(judged)} judged", share(judged))
+
+    advised = [any(item["code"] not in {*WARNINGS, "no-concession"} for item in doc._.feedback) for doc in docs]
+    row("Essays with any advice, a concession apart", len(advised), share(advised))
 
     ellipse = [nlp(learner["full_text"]) for learner in learners]
     for name, group, prompts in (
@@ -62,6 +69,11 @@ def _is_bare(essay: PersuadeEssay, doc: Doc, bounds: Bounds) -> bool:
     element, (start, end) = essay.element_at(bounds), _paragraph_of(doc, bounds)
     supported = any(e.kind == "Evidence" and e.end > start and e.start < end + 5 for e in essay.elements)
     return element is not None and element.kind == "Claim" and not supported
+
+
+def _is_rated_low(essay: PersuadeEssay, doc: Doc, bounds: Bounds) -> bool | None:
+    """People rated the paragraph below adequate."""
+    return None if (rating := essay.rating_at(bounds)) is None else rating < 0.5
 
 
 def _is_unexplained(essay: PersuadeEssay, doc: Doc, bounds: Bounds) -> bool | None:

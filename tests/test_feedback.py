@@ -1,4 +1,5 @@
 import random
+import re
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ import spacy_essay
 from spacy_essay.feedback.advice import Argument, advise
 from spacy_essay.feedback.codes import WARNINGS
 from spacy_essay.feedback.copies import writer
+from spacy_essay.feedback.development import advise_on_development
 from spacy_essay.labels import LABELS
 from spacy_essay.runs import repeated
 
@@ -88,6 +90,18 @@ def test_bare_reasons_and_a_missing_claim_are_found_in_real_text(nlp):
     )
     assert "reason-without-evidence" in codes(nlp(skeleton))
     assert {"no-main-claim", "evidence-without-interpretation"} <= set(codes(nlp(facts)))
+
+
+def test_a_writer_without_paragraphs_or_full_stops_is_told_so_and_nothing_is_called_missing(nlp, zoos):
+    block = " ".join(re.findall(r"\w+", max((record["text"] for record in zoos), key=len).lower()))
+    assert codes(nlp(block)) == ["no-paragraphs", "run-on"]
+
+
+def test_only_the_weakest_paragraph_is_picked_out():
+    text, paragraphs = "Title\nOne.\nTwo.", [(0, 5), (6, 10), (11, 15)]
+    (advice,) = advise_on_development(text, paragraphs, [None, 0.12, 0.05])
+    assert (advice["code"], text[advice["start"] : advice["end"]]) == ("paragraph-undeveloped", "Two.")
+    assert list(advise_on_development(text, paragraphs, [None, 0.5, 0.3])) == []
 
 
 def test_a_concession_is_asked_for_only_when_expected(nlp):

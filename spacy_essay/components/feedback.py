@@ -8,6 +8,7 @@ from ..extensions import PARAGRAPHS, SENTENCES, register_extensions
 from ..feedback.advice import Argument, advise
 from ..feedback.codes import message
 from ..feedback.copies import signature
+from ..feedback.development import advise_on_development
 from ..feedback.screened import screened
 from ..feedback.trust import find_warnings
 from ..feedback.wording import read_wording
@@ -34,12 +35,15 @@ class EssayFeedback(Pipe):
         found.wording_signature = signature(wording)
         found.feedback = [message(code) for code in find_warnings(text, wording)]
         if (scorer := find_scorer(self.nlp)) and found.structure_score is not None:
+            low, high = scorer.cfg["scale"]
             if found.feedback:
-                _cap_scores(doc, *scorer.cfg["scale"])
+                _cap_scores(doc, low, high)
             else:
                 bounds, paragraph_of = char_bounds(doc, SENTENCES), paragraph_of_sentences(doc)
                 argument = Argument(text, bounds, paragraph_of, found.discourse, found.discourse_probabilities)
                 found.feedback = advise(argument, scorer.expected)
+                places = [None if score is None else (score - low) / (high - low) for score in found.paragraph_scores]
+                found.feedback += advise_on_development(text, char_bounds(doc, PARAGRAPHS), places)
         refresh_feedback(doc)
         return doc
 

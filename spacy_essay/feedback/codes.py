@@ -30,6 +30,11 @@ ADVICE = {
     "paragraph-drifts": Wording(
         "Paragraph drifts", "This paragraph moves away from the prompt. Link it to your argument, or leave it out."
     ),
+    "paragraph-undeveloped": Wording(
+        "Paragraph needs more", "Work on this paragraph first. Make its point clear, then add details that back it up."
+    ),
+    "no-paragraphs": Wording("No paragraphs", "Divide your essay into paragraphs, with a new one for each new point."),
+    "run-on": Wording("Very long sentence", "This sentence is very long. Put a full stop where each idea ends."),
 }
 # For the teacher alone: each is a reason to read the essay before trusting its scores.
 WARNINGS = {
