@@ -37,8 +37,8 @@ def main() -> None:
     everything = read_persuade(options.data, ROOT / "corpus/persuade-fine-labels.jsonl")
     parts, rng = split_persuade(everything, ROOT / "corpus/persuade-split.json"), random.Random(0)
     paths = {"paths.start_from": options.model, "paths.keep_from": options.model}
-    if Path(options.model).is_dir():
-        paths["paths.encoder"] = str(Path(options.model, "essay_encoder"))
+    if (encoder := Path(options.model, "essay_encoder")).is_dir():
+        paths["paths.encoder"] = str(encoder)
     config, before = load_config(options.config, paths), load_named(options.model)
     tables: dict[str, list[tuple[Any, Any]]] = {"Its prompt": [], "Other prompts": []}
     for prompt in options.prompts or sorted({essay.prompt_name for essay in everything})[::3]:

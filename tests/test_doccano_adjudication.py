@@ -111,6 +111,16 @@ def test_the_papers_protocol(tmp_path):
     assert import_exports([tmp_path / "gold.jsonl"]).records == [record]
 
 
+def test_a_label_set_by_hand_outlives_another_import(tmp_path):
+    annotate(tmp_path / "ann.jsonl", "MC RS RS ED CC")
+    annotate(tmp_path / "bo.jsonl", "MC RI RS ED CC")
+    annotate(tmp_path / "cy.jsonl", "- - - - -")
+    imported = import_exports([tmp_path], confirmed=True)
+    assert [(problem.kind, problem.annotator) for problem in imported.problems] == [("unlabelled", "cy")]
+    imported.records[0]["sentences"][1] |= {"label": "CS", "source": "lead"}
+    assert import_exports([write_lines(tmp_path / "corpus.jsonl", imported.records)]).records == imported.records
+
+
 def test_each_annotators_corrected_boundaries_stand(tmp_path):
     text = "I like zoos they keep animals alive. Our guide was Capt. Rivers of the coast guard."
     task = to_task({"id": "e", "text": text})

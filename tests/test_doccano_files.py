@@ -297,6 +297,13 @@ def test_python_offsets(scratch):
     assert [pair for pair in labelled(record) if pair[1]] == [(TEXT[:29], "RS")]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_an_export_saved_again_by_an_editor(scratch, encoding):
+    line = json.dumps({"text": "Muñoz paid £5.", "label": [[0, 14, "ED"]]}, ensure_ascii=False)
+    scratch.write_bytes(f"{line}\r\n\r\n".encode(encoding))
+    assert labelled(import_exports([scratch]).records[0]) == [("Muñoz paid £5.", "ED")]
+
+
 def test_a_damaged_line_costs_only_itself(scratch):
     scratch.write_text(f'{{"text": "cut sh\n{json.dumps(to_task(suggested()))}\n{{"text": "A.", "label": ["good"]}}\n')
     imported = import_exports([scratch], confirmed=True)

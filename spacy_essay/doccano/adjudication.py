@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..corpus.record import Record
+from ..corpus.record import Record, sentence_labels
 from .offsets import Stretch
 from .tasks import OPEN, Task, make_notes, make_task
 from .voting import DISPUTED, Sentence
@@ -29,10 +29,14 @@ def splits(records: Iterable[Record]) -> list[tuple[Record, Sentence]]:
         (record, sentence)
         for record in records
         for sentence in record["sentences"]
-        if sentence.get("source") == DISPUTED and not _awaits_third(record, sentence)
+        if _is_open(sentence) and not _awaits_third(record, sentence)
     ]
 
 
+def _is_open(sentence: Sentence) -> bool:
+    return sentence.get("source") == DISPUTED and not sentence_labels(sentence)
+
+
 def _awaits_third(record: Record, sentence: Sentence) -> bool:
-    is_pair = sentence.get("source") == DISPUTED and len(sentence.get("votes", ())) == 2
+    is_pair = _is_open(sentence) and len(sentence.get("votes", ())) == 2
     return is_pair and not any("third_votes" in other for other in record["sentences"])

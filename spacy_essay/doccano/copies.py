@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..corpus.record import Record, is_gold
+from ..corpus.record import Record, is_gold, sentence_labels
 from ..errors import EssayError
 from ..limits import check_essay
 from .offsets import Stretch
@@ -74,9 +74,9 @@ def record_copies(record: Record, annotator: str) -> Iterator[Copy]:
     """A copy for each voter. A label without votes is the vote of its source, or else of `annotator`."""
     spans: dict[tuple[str, bool], list[Stretch]] = defaultdict(list)
     sentences, predicted, model = [], [], record.get("suggested_by") or record.get("model")
-    for sentence in record["sentences"]:
+    for sentence in record.get("sentences", ()):
         start, end, source = sentence["start"], sentence["end"], sentence.get("source")
-        label = sentence.get("label") or OR.join(sentence.get("candidates") or ())
+        label = OR.join(sentence_labels(sentence))
         is_prediction = not is_gold(record, source)
         sentences.append(Stretch(start, end, label if is_prediction or sentence.get("suggested_by") else None))
         model = sentence.get("suggested_by") or model
@@ -84,6 +84,8 @@ def record_copies(record: Record, annotator: str) -> Iterator[Copy]:
             predicted.append(Stretch(start, end, label))
         votes = sentence.get("votes", {source or annotator: label} if label and not is_prediction else {})
         for is_third, cast in enumerate((votes, sentence.get("third_votes", {}))):
+            if not isinstance(cast, dict) or not all(isinstance(vote, str) for vote in cast.values()):
+                raise EssayError(f"{record.get('id')}, {start}:{end}: votes must give each annotator's label.")
             for name, vote in cast.items():
                 spans[name, bool(is_third)].append(Stretch(start, end, vote))
     notes = make_notes(record, sentences, suggested_by=model)

@@ -1,15 +1,15 @@
 """Read doccano's exports: zips and JSONL files, shared or with a file for each user."""
 
-import io
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from ..corpus.record import parse_line, read_corpus
 from ..errors import EssayError
+from ..files.readers.text import read_lines
 from ..files.reading import find_files
 from .copies import Copy, record_copies, row_copies
 from .problems import Problem
@@ -63,7 +63,7 @@ def read_zip(file: Path | IO[bytes], shared_name: str, place: str, problems: lis
 
 def _read_rows(content: IO[bytes], annotator: str, name: str, problems: list[Problem]) -> list[Copy]:
     copies: list[Copy] = []
-    for number, line in enumerate(_lines(content), start=1):
+    for number, line in enumerate(_lines(content, name), start=1):
         if line.strip():
             place = f"{name}, line {number}"
             try:
@@ -73,9 +73,12 @@ def _read_rows(content: IO[bytes], annotator: str, name: str, problems: list[Pro
     return copies
 
 
-def _lines(content: IO[bytes]) -> Iterable[str]:
-    # Only a line feed ends a row: doccano writes U+2028 raw.
-    return io.TextIOWrapper(content, encoding="utf-8-sig", errors="surrogateescape", newline="\n")
+def _lines(content: IO[bytes], name: str) -> Iterator[str]:
+    try:
+        # Not splitlines: doccano writes U+2028 raw.
+        yield from read_lines(content)
+    except EssayError as error:
+        raise EssayError(f"{name}: {error}") from error
 
 
 def _is_export(path: PurePosixPath) -> bool:
@@ -84,7 +87,7 @@ def _is_export(path: PurePosixPath) -> bool:
 
 def _is_corpus(file: Path) -> bool:
     with file.open("rb") as content:
-        first = next(filter(str.strip, _lines(content)), "")
+        first = next(filter(str.strip, _lines(content, file.name)), "")
     try:
         row = parse_line(first, file.name)
     except EssayError:

@@ -14,7 +14,7 @@ from .exports import read_exports
 from .labelmap import LabelMap, flattened, is_known
 from .problems import Problem
 from .tasks import covering_sentences, fingerprint, task_id
-from .voting import DISCUSSION, vote
+from .voting import is_decided, vote
 
 _ESSAY_KEYS = ("id", "prompt", "author", "text", "meta")
 
@@ -93,12 +93,14 @@ def _combined(
     problems = [problem for annotator in annotators for problem in annotator.problems]
     for annotation in annotations:
         annotation.unread = [span for span in annotation.unread if not span.label or is_known(span.label)]
-    if not any(copy.spans for copy in copies):
-        problems.append(Problem("unlabelled", record["id"], "the whole essay", None, 0, len(record["text"])))
+    # A per-user export lists every essay for every member, so an empty copy is news only if it was confirmed.
+    idle = [copy.annotator for copy in copies if copy.confirmed and not copy.spans]
+    for name in idle or ([] if any(copy.spans for copy in copies) else [""]):
+        problems.append(Problem("unlabelled", record["id"], "the whole essay", name or None, 0, len(record["text"])))
 
     model = next((copy.notes.suggested_by for copy in copies if copy.notes and copy.notes.suggested_by), None)
     usual = annotators[0].sentences if annotators[0].is_intact else covering_sentences(record["text"])
-    decided = {(s["start"], s["end"]): s for s in record.get("sentences", ()) if s.get("source") == DISCUSSION}
+    decided = {(s["start"], s["end"]): s for s in record.get("sentences", ()) if is_decided(s)}
     sentences = vote(record["text"], usual, annotations, model)
     record["sentences"] = [decided.get((sentence["start"], sentence["end"]), sentence) for sentence in sentences]
     comments = [{"annotator": copy.annotator, "text": comment} for copy in copies for comment in copy.comments]

@@ -22,7 +22,7 @@ _INSTRUCTIONS = """# In doccano
 - To label a sentence, select it and choose from the menu, or press the label's key first. A rough selection will do.
 - To change a label, click it. Where sentences are marked `?`, change only those.
 - To correct a sentence boundary, delete the labels and select the true sentences.
-- The prompt is beside the essay.
+- The prompt is beside the essay. Paragraph scores and off-topic judgements go in a spreadsheet, not here.
 - **When you have read all of an essay, click the cross above it** to tick it. Only ticked essays are collected.
 
 """

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from ..corpus.parts import PARTS
 from ..corpus.provenance import essay_hash
 from ..corpus.record import Record
-from .tasks import fingerprint
+from .tasks import fingerprint, split_of
 
 # Unless a share is given, the test essays are a fifth of those annotated.
 _TEST_SHARE = 0.2
@@ -21,7 +20,7 @@ def choose(
     """
     # Drawn by hash, so that the order of the files does not matter and copies of an essay stay together.
     lots = [fingerprint(f"{seed} {essay_hash(record['text'])}") for record in records]
-    given = {lot: split for lot, r in zip(lots, records, strict=True) if (split := r["meta"].get("split")) in PARTS}
+    given = {lot: split for lot, r in zip(lots, records, strict=True) if (split := split_of(r))}
     pile = set(lots)
     if test_share is not None:
         wanted = test_share * len(pile)

@@ -56,6 +56,11 @@ def task_id(record: Record) -> str:
     return id if id and not (author and author in id) else f"essay-{fingerprint(id + record['text'], 10)}"
 
 
+def split_of(record: Record) -> str | None:
+    name = str(record.get("meta", {}).get("split")).strip().lower()
+    return name if name in PARTS else None
+
+
 def to_task(record: Record, *, blind: bool = False) -> Task:
     """The record's labels are shown as suggestions, unless the task is blind."""
     sentences = [Stretch(s["start"], s["end"], None if blind else s.get("label")) for s in record.get("sentences", ())]
@@ -64,7 +69,7 @@ def to_task(record: Record, *, blind: bool = False) -> Task:
 
 
 def make_notes(record: Record, sentences: Iterable[Stretch], **more: Any) -> Notes:
-    text, split = record["text"], record.get("meta", {}).get("split")
+    text = record["text"]
     covering = covering_sentences(text, sentences)
     return Notes(
         id=task_id(record),
@@ -73,7 +78,7 @@ def make_notes(record: Record, sentences: Iterable[Stretch], **more: Any) -> Not
         utf16_length=utf16_length(text),
         sentences=covering,
         checks=[fingerprint(text[start:end], 4) for start, end, _ in covering],
-        split=split if split in PARTS else None,
+        split=split_of(record),
         **more,
     )
 

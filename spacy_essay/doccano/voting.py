@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from ..corpus.record import PREDICTED
+from ..corpus.record import PREDICTED, sentence_labels
 from .annotation import Annotation
 from .copies import OR
 from .offsets import Stretch, trimmed
@@ -28,6 +28,12 @@ def majority(votes: Mapping[str, _Vote]) -> tuple[_Vote | None, str]:
 
 def all_votes(sentence: Sentence) -> dict[str, str]:
     return sentence.get("third_votes", {}) | sentence.get("votes", {})
+
+
+def is_decided(sentence: Sentence) -> bool:
+    """Whether someone has set the label over the votes: in a discussion, or by editing the corpus."""
+    votes, label = all_votes(sentence), OR.join(sentence_labels(sentence))
+    return bool(votes and label) and (label, sentence.get("source")) != majority(votes)
 
 
 def vote(
