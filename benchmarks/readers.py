@@ -1,6 +1,6 @@
 """How well paragraphs survive a PDF, and what reading costs: python benchmarks/readers.py pdf|speed (Linux).
 
-`pdf [CORPUS]` needs LibreOffice and Chromium, and takes essays from a corpus other than corpus/prompts if one is named.
+`pdf [CORPUS]` needs LibreOffice and Chromium, and takes essays from a corpus other than corpus/starter if one is named.
 """
 
 import csv
@@ -124,7 +124,7 @@ if __name__ == "__main__":
     job, *paths = sys.argv[1], *map(Path, sys.argv[2:])
     with tempfile.TemporaryDirectory() as scratch:
         if job == "pdf":
-            fidelity(Path(scratch), paths[0] if paths else ROOT / "corpus/prompts")
+            fidelity(Path(scratch), paths[0] if paths else ROOT / "corpus/starter")
         elif job == "speed":
             speed(Path(scratch))
         else:

@@ -3,6 +3,7 @@ import json
 import re
 from datetime import datetime
 
+import openpyxl
 import pytest
 import xlsxwriter
 from hypothesis import given
@@ -96,6 +97,14 @@ def test_cells_read_as_excel_shows_them(tmp_path):
         sheet.conditional_format("C2", {"type": "data_bar", "bar_solid": True})
     meta = {"mark": "0.3", "day": "2026-03-01", "late": "TRUE", "sum": "3"}
     assert read_all(tmp_path / "a.xlsx") == [Essay("007", "Yes.", meta=meta)]
+
+
+def test_text_that_was_exported_as_a_formula_is_kept(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "essay"])
+    book.active.append(["=cmd()", "=) I agree."])
+    book.save(tmp_path / "a.xlsx")
+    assert read_all(tmp_path / "a.xlsx") == [Essay("=cmd()", "=) I agree.")]
 
 
 @pytest.mark.skipif(not LIBREOFFICE, reason="needs LibreOffice")

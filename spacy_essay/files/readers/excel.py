@@ -7,16 +7,18 @@ from contextlib import closing
 from datetime import datetime, time
 from itertools import islice
 from typing import IO, Any
+from zipfile import ZipFile
 
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from .archives import check_office_file
-from .guards import MAX_WORKBOOK_BYTES, parsing
+from .guards import MAX_WORKBOOK_BYTES, MB, parsing
 from .text import unix_newlines
 
 _KIND = "an Excel workbook"
 _LAST_ROW = 1_048_576
+_FORMULA_WITHOUT_VALUE = re.compile(rb'<c r="\w+"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>|</c>)')
 _ZERO_PADDED = re.compile(r"0{2,}")
 
 
@@ -24,11 +26,18 @@ def read_sheets(file: IO[bytes]) -> Iterator[tuple[str, Iterator[list[str]]]]:
     """The title and rows of each sheet that is not hidden."""
     with parsing(_KIND), warnings.catch_warnings(action="ignore"):
         check_office_file(file, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_BYTES)
-        workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        workbook = load_workbook(file, read_only=True, data_only=_is_calculated(file), keep_links=False)
     with closing(workbook):
         for sheet in workbook.worksheets:
             if sheet.sheet_state == "visible":
                 yield sheet.title, _rows(sheet)
+
+
+def _is_calculated(file: IO[bytes]) -> bool:
+    """Programs that export a table store text that opens with = as a formula, and give it no value."""
+    with ZipFile(file) as archive:
+        sheets = (archive.open(name) for name in archive.namelist() if name.startswith("xl/worksheets/sheet"))
+        return not any(_FORMULA_WITHOUT_VALUE.search(sheet.read(10 * MB)) for sheet in sheets)
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:

@@ -102,14 +102,15 @@ def _measure(lines: list[Line]) -> _Setting:
     roomy = [a.text.endswith((" ", "-")) for a, _ in wrapped if _has_room_for_space(a, right)]
     left = median_low(b.left for _, b in wrapped) if wrapped else min(line.left for line in lines)
     ends = [(a, b) for a, b in pairs if FINISHED.search(a.text)]
+    gaps = sum(_is_gap(a, b, pitch) for a, b in ends)
     return _Setting(
         left,
         right,
         pitch,
         justified=len(wrapped) > 3 and len(roomy) < len(wrapped) / 10,
         keeps_spaces=len(roomy) > 3 and sum(roomy) > 0.9 * len(roomy),
-        has_gaps=sum(_is_gap(a, b, pitch) for a, b in ends) > 1,
-        has_indents=sum(_is_indented(b, left) for _, b in ends) > 1,
+        has_gaps=gaps > 1,
+        has_indents=sum(_is_indented(b, left) for _, b in ends) > max(1, 0.7 * gaps),
         has_short_lines=sum(_room(a, b, right) > 0 for a, b in ends) > 1,
     )
 
@@ -122,8 +123,10 @@ def _ends_paragraph(line: Line, following: Line, setting: _Setting) -> bool:
     marked = setting.has_indents or (setting.has_gaps and following.baseline < line.baseline)
     if _runs_on(line, following) or (marked and not _is_indented(following, setting.left)):
         return False
-    if room > 0 or not FINISHED.search(line.text):
+    if not FINISHED.search(line.text):
         return room > 0
+    if room > 0 or setting.has_indents:
+        return True
     # Some programs keep the space at which they wrapped a line, and some fill the line to the margin.
     unwrapped = setting.justified or (setting.keeps_spaces and not line.text.endswith(" "))
     if unwrapped and _has_room_for_space(line, setting.right):
