@@ -17,7 +17,7 @@ LENGTHS = {"under 300 words": range(300), "300 to 499 words": range(300, 500), "
 
 
 def report(nlp: Language, essays: list[PersuadeEssay], docs: list[Doc], learners: list[dict[str, str]]) -> None:
-    rated = [(e, doc) for e, doc in zip(essays, docs, strict=True) if any(x.rating is not None for x in e.elements)]
+    rated = [(essay, doc) for essay, doc in zip(essays, docs, strict=True) if len(_paragraph_rows(essay, doc))]
     tables = [_paragraph_rows(essay, doc) for essay, doc in rated]
     row("Paragraph r", interval(lambda t: np.corrcoef(t[:, 0], t[:, 1])[0, 1], tables), interval(_length_r, tables))
     for name, words in LENGTHS.items():
