@@ -133,10 +133,11 @@ def score_tables(figures: dict[str, Any]) -> Iterator[Table]:
     title = f"Paragraph scores, {first['paragraphs']:,} test paragraphs"
     yield Table(title, ["Method", *measures.values(), "Essays a second"], rows)
     rows = [
-        [name, *(scores["by_role"][role][measure]["value"] for measure in ("mse", "r2") for role in roles)]
+        [name, measures[measure], *(scores["by_role"][role][measure]["value"] for role in roles)]
+        for measure in ("mse", "r2", "within")
         for name, (scores, _) in scored.items()
     ]
-    yield Table("By role", ["Method", *(f"{name}, {role}" for name in ("MSE", "R²") for role in roles)], rows)
+    yield Table("Paragraph scores by role", ["Method", "Measure", *map(str.capitalize, roles)], rows)
 
 
 if __name__ == "__main__":

@@ -17,16 +17,14 @@ TAGGER = "discourse_tagger"
 CLASSIFIERS = ("XGBoost", "SVM")
 
 
-def main(config: Path, sample: Path, output: Path, variants: Path, background: str | None = None) -> None:
+def main(config: Path, sample: Path, output: Path, variants: Path, background: str = "") -> None:
     """Write the whole pipeline to OUTPUT, and a tagger for each other classifier and feature group to VARIANTS."""
     paths = {f"paths.{part}": str(sample / f"{part}.spacy") for part in ("train", "dev")}
-    nlp = init_nlp(load_config(config, {**paths, "paths.background": background}))
+    nlp = init_nlp(load_config(config, {**paths, "paths.background": background or None}))
     with TemporaryDirectory() as scratch:
         train(nlp, Path(scratch), stdout=sys.stdout)
-        for folder in (output, variants):
-            shutil.rmtree(folder, ignore_errors=True)
-        shutil.move(Path(scratch, "model-last"), output)
-    variants.mkdir(parents=True)
+        shutil.copytree(Path(scratch, "model-last"), output, dirs_exist_ok=True)
+    variants.mkdir(parents=True, exist_ok=True)
 
     settings = nlp.config.interpolate()
     corpus: Any = resolve_dot_names(settings, ["corpora.train"])[0]
