@@ -30,6 +30,8 @@ _DRIFT_PRIOR = 0.04
 _ENOUGH_CONTENT = (2, 9)
 # Where the prompt is wrong for the class, an essay must be this much surer, in log odds, to be its exception.
 _EXCEPTION_MARGIN = 6
+# Where even the usual essay hardly echoes the prompt, the prompt says little of what belongs. Both are in log odds.
+_VAGUE_FOR_COHORT, _CAUTION = (0.5, 3), 1.5
 
 
 @registry.misc("spacy_essay.LearnedRelevance.v1")
@@ -71,7 +73,9 @@ class LearnedRelevance:
         if len(essays) >= MIN_COHORT:
             each, whole = cohort_features(essays, asked)
             right_prompt = 1 - asked.definiteness * sigmoid(-self.judges["cohort"](whole))
-            beside_others, as_exception = sigmoid(self.judges["member"](each)), sigmoid(log_odds - _EXCEPTION_MARGIN)
+            caution = np.interp(np.median(log_odds), _VAGUE_FOR_COHORT, (_CAUTION, 0))
+            beside_others = sigmoid(self.judges["member"](each) + caution)
+            as_exception = sigmoid(log_odds - _EXCEPTION_MARGIN)
             relevance = right_prompt * beside_others + (1 - right_prompt) * as_exception
         # A few words cannot show that their writer meant something else.
         content = np.array([essay.weights.sum(dtype=float) for essay in essays])
