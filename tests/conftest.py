@@ -7,6 +7,7 @@ import spacy
 from hypothesis import settings
 
 from spacy_essay.corpus.record import read_corpus
+from spacy_essay.libraries import MissingLibraryError
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
@@ -31,6 +32,25 @@ First you mix the dough and knead it until it is smooth. My grandmother lets her
 hours. Then she shapes the loaf and bakes it until the crust is golden.
 
 Fresh bread costs little and tastes wonderful, so every kitchen should have a bag of flour."""
+
+
+def _skip_without_gensim():
+    try:
+        return (yield)
+    except MissingLibraryError as error:
+        if sys.version_info >= (3, 14) and "gensim" in str(error):
+            pytest.skip(str(error))
+        raise
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup():
+    return (yield from _skip_without_gensim())
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    return (yield from _skip_without_gensim())
 
 
 @pytest.fixture(scope="session")

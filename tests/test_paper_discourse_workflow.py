@@ -9,7 +9,7 @@ from spacy_essay.corpus.converting import write_docbin
 
 
 def test_the_workflow_gives_the_papers_tables_for_another_corpus(tmp_path, starter):
-    for needed in ("xgboost", "en_core_web_sm"):
+    for needed in ("xgboost", "gensim", "en_core_web_sm"):
         pytest.importorskip(needed)
     shutil.copy(ROOT / "project.yml", tmp_path)
     for folder in ("configs", "scripts"):

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 import spacy
 from conftest import ROOT, STRANGER, prompted
-from gensim.models import KeyedVectors
 from spacy.tokens import DocBin
 from spacy.training import Example
 
@@ -127,7 +126,7 @@ def test_vectors_are_read_from_each_format(tmp_path, format):
             nlp.vocab.set_vector(word, vector)
         nlp.to_disk(path)
     else:
-        table = KeyedVectors(2)
+        table = pytest.importorskip("gensim").models.KeyedVectors(2)
         table.add_vectors(list(VECTORS), vectors)
         table.save_word2vec_format(str(path), binary=format.endswith("binary"), write_header=format != "glove")
 

@@ -21,7 +21,7 @@ def project(tmp_path):
 
 @pytest.fixture
 def adapt_extra():
-    for extra in ("torch", "transformers", "onnx"):
+    for extra in ("torch", "transformers", "onnx", "gensim"):
         pytest.importorskip(extra, reason="needs the adapt extra")
 
 

@@ -8,6 +8,7 @@ from spacy.util import registry
 
 from ..arrays import Floats, Ints, dump_arrays, load_arrays
 from ..errors import EssayError
+from ..libraries import library
 
 Grid = dict[str, list[Any]]
 # How fast the odds of one class against another grow with their margin.
@@ -118,7 +119,7 @@ class XGBoost:
         self.booster: Any = None
 
     def fit(self, rows: Floats, classes: Ints, settings: dict[str, Any]) -> None:
-        xgboost = _import_xgboost()
+        xgboost = library("xgboost")
         settings = {"seed": self.seed, "nthread": 1, "max_bin": 64} | settings
         settings |= {"objective": "multi:softprob", "num_class": int(classes.max()) + 1}
         rounds = settings.pop("n_estimators", 80)
@@ -131,12 +132,4 @@ class XGBoost:
         return bytes(self.booster.save_raw("ubj"))
 
     def from_bytes(self, data: bytes) -> None:
-        self.booster = _import_xgboost().Booster({"nthread": 1}, model_file=bytearray(data))
-
-
-def _import_xgboost() -> Any:
-    try:
-        import xgboost
-    except ImportError as error:
-        raise EssayError('XGBoost is not installed: pip install "spacy-essay[papers]"') from error
-    return xgboost
+        self.booster = library("xgboost").Booster({"nthread": 1}, model_file=bytearray(data))

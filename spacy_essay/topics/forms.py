@@ -2,15 +2,13 @@
 
 from collections import Counter
 from functools import cache, lru_cache
-from importlib import import_module
 from importlib.resources import files
-from types import ModuleType
 from typing import Any, NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.tokens import Doc
 
-from ..errors import EssayError
+from ..libraries import library
 from ..words import CONTRACTIONS
 
 _IGNORED = frozenset(STOP_WORDS | CONTRACTIONS)
@@ -53,23 +51,16 @@ def is_content(word: str) -> bool:
 
 @lru_cache(_CACHED_WORDS)
 def _corrected(word: str) -> str:
-    return str(_speller().lookup(word, _library("symspellpy").Verbosity.TOP, include_unknown=True)[0].term)
+    return str(_speller().lookup(word, library("symspellpy").Verbosity.TOP, include_unknown=True)[0].term)
 
 
 @lru_cache(_CACHED_WORDS)
 def _lemma(word: str) -> str:
-    return str(_library("simplemma").lemmatize(word, "en")).lower()
+    return str(library("simplemma").lemmatize(word, "en")).lower()
 
 
 @cache
 def _speller() -> Any:
-    speller = _library("symspellpy").SymSpell()
+    speller = library("symspellpy").SymSpell()
     speller.load_dictionary(files("symspellpy") / "frequency_dictionary_en_82_765.txt", 0, 1, encoding="utf-8")
     return speller
-
-
-def _library(name: str) -> ModuleType:
-    try:
-        return import_module(name)
-    except ImportError as error:
-        raise EssayError(f'{name} is not installed: pip install "spacy-essay[papers]"') from error

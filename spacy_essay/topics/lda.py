@@ -10,6 +10,7 @@ from spacy.util import registry
 
 from ..arrays import Floats, Ints, dump_arrays, load_arrays
 from ..errors import EssayError
+from ..libraries import library
 from ..words import rarity
 from .forms import WordForms
 
@@ -60,8 +61,6 @@ class LdaTopicWords:
         self.rarity: Floats = np.ones(1, dtype=np.float32)
 
     def fit(self, docs: Iterable[Doc]) -> None:
-        from gensim.models import LdaModel
-
         by_prompt = defaultdict(list)
         for doc in docs:
             by_prompt[doc._.prompt].append(self._count_words(doc))
@@ -75,7 +74,7 @@ class LdaTopicWords:
         bags = [[(self.rows[word], n) for word, n in counts.items() if word in self.rows] for counts in essays]
         # Online LDA takes the essays in order, and would forget the early prompts if they stayed grouped.
         bags = [bags[at] for at in np.random.default_rng(0).permutation(len(bags))]
-        model = LdaModel(
+        model = library("gensim").models.LdaModel(
             bags, self.topics, dict(enumerate(self.rows)), alpha=self.alpha, eta=self.beta, passes=self.passes,
             eval_every=None, random_state=0,
         )  # fmt: skip

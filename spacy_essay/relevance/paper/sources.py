@@ -9,6 +9,7 @@ from spacy.util import registry
 
 from ...arrays import Floats
 from ...errors import EssayError
+from ...libraries import library
 from ...topics.forms import is_content
 from .vectors import WordVectors
 
@@ -28,9 +29,9 @@ def trained_vectors(
         raise EssayError("The width, window and epochs of trained vectors must be at least 1.")
 
     def train(essays: Sequence[list[str]]) -> WordVectors:
-        from gensim.models import Word2Vec
-
-        model = Word2Vec(vector_size=width, window=window, min_count=min_count, sg=skip_gram, workers=1, seed=0)
+        model = library("gensim").models.Word2Vec(
+            vector_size=width, window=window, min_count=min_count, sg=skip_gram, workers=1, seed=0
+        )
         model.build_vocab(essays)
         if len(model.wv) < 2:
             raise EssayError(f"The background of {len(essays)} essays is too small to train word vectors on.")
@@ -47,13 +48,12 @@ def file_vectors(path: str, format: Format = "word2vec", limit: int = _LIMIT) ->
         raise EssayError(f"The format of a vectors file must be one of {', '.join(get_args(Format))}.")
 
     def load(essays: Sequence[list[str]]) -> WordVectors:
-        from gensim.models import KeyedVectors
-
         # gensim would also fetch a URL.
         if not (file := Path(path).absolute()).is_file():
             raise EssayError(f"There is no vectors file at {path}.")
+        table = library("gensim").models.KeyedVectors
         try:
-            loaded: Any = KeyedVectors.load_word2vec_format(
+            loaded: Any = table.load_word2vec_format(
                 str(file), binary=format == "word2vec-binary", no_header=format == "glove"
             )
         except (ValueError, EOFError, OSError, TypeError) as error:
