@@ -19,6 +19,8 @@ from spacy_essay.extensions import PARAGRAPHS
 
 Groups = dict[str, list[Doc]]
 CLASS_SIZE = 27
+# ELLIPSE files under each of these about one essay in five that answers another question.
+MIXED_TITLES = ("Career commitment", "Trying something beyond what you have mastered")
 
 
 def report(nlp: Language, essays: list[PersuadeEssay], docs: list[Doc], learners: list[dict[str, str]]) -> None:
@@ -28,6 +30,7 @@ def report(nlp: Language, essays: list[PersuadeEssay], docs: list[Doc], learners
     titles: Groups = defaultdict(list)
     for learner in learners:
         titles[learner["prompt"]].append(nlp(learner["full_text"]))
+    unmixed = {title: group for title, group in titles.items() if title not in MIXED_TITLES}
     tfidf = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit(
         [d.text for g in (pupils | titles).values() for d in g]
     )
@@ -36,8 +39,10 @@ def report(nlp: Language, essays: list[PersuadeEssay], docs: list[Doc], learners
         ("Course, 10% strangers", pupils, 90, 1 / 9, True),
         ("Class, 40% strangers", pupils, CLASS_SIZE, 2 / 3, True),
         ("Learners' class, a bare title, 10% strangers", titles, CLASS_SIZE, 1 / 9, True),
+        ("The same without the two mixed titles", unmixed, CLASS_SIZE, 1 / 9, True),
         ("One essay alone, 10% strangers", pupils, 90, 1 / 9, False),
         ("One learner's essay alone, a bare title, 10% strangers", titles, CLASS_SIZE, 1 / 9, False),
+        ("The same without the two mixed titles", unmixed, CLASS_SIZE, 1 / 9, False),
     ):
         rows = []
         for prompt, own, others in _cohorts(groups, size, strangers):
@@ -64,6 +69,7 @@ def report(nlp: Language, essays: list[PersuadeEssay], docs: list[Doc], learners
         ]
         flagged = [np.mean(_judged(nlp, wrong, own, True), axis=0)[0] for wrong, own in classes[::3]]
         row(f"{name}: a class under the wrong prompt, recall", share(flagged))
+    _false_alarms(nlp, "ELLIPSE without the two mixed titles", unmixed)
     _short_answers(nlp, pupils)
     _drift(nlp, pupils)
 

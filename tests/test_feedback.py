@@ -20,11 +20,11 @@ EXPECTED = ["main claim", "reasons", "support", "conclusion"]
 STORY = """It was raining when the bus broke down. We climbed out and walked along the ditch until we saw a light. \
 An old woman opened the door and looked at our wet shoes. She made us soup and told us about the flood that had taken \
 her barn.\n\nIn the morning the road was dry. We thanked her and went back to the bus, where the driver was asleep."""
-CHART = """The chart shows the number of visitors to three museums between 2000 and 2020. Overall, the figure for the \
-science museum rose steadily, while the other two declined.\n\nIn 2000 the art museum had the highest number, at 40 \
-thousand, compared with 25 and 10 thousand respectively. It fell to 22 thousand by 2010 and dropped slightly after that."""
-SPANISH = """Creo que las clases deben empezar más tarde porque los estudiantes necesitan dormir. Muchos jóvenes llegan \
-cansados a la escuela y no pueden prestar atención.\n\nAdemás, los profesores también descansarían mejor y las familias \
+CHART = """The chart shows the number of visitors to three museums between 2000 and 2020. Overall, the figure for \
+the science museum rose steadily, while the other two declined.\n\nIn 2000 the art museum had the highest number, at \
+40 thousand, compared with 25 and 10 thousand. It fell to 22 thousand by 2010 and dropped slightly later."""
+SPANISH = """Creo que las clases deben empezar más tarde porque los estudiantes necesitan dormir. Muchos llegan \
+cansados a la escuela y no pueden atender.\n\nAdemás, los profesores también descansarían mejor y las familias \
 tendrían tiempo para desayunar juntas cada mañana. Por estas razones pienso que es una buena idea para todos."""
 
 
@@ -85,7 +85,7 @@ def test_bare_reasons_and_a_missing_claim_are_found_in_real_text(nlp):
     )
     facts = (
         "Cars have been around for over a hundred years. Many people drive to work every day. Some cities have trains "
-        "and buses too.\n\nIn Germany there is a town where few people own a car. In Bogota there is a day without cars "
+        "and buses too.\n\nIn Germany there is a town where few people own a car. Bogota has a day without cars "
         "every year. Paris banned half of its cars for a week. Traffic fell by sixty percent."
     )
     assert "reason-without-evidence" in codes(nlp(skeleton))

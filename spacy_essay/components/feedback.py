@@ -57,7 +57,8 @@ def refresh_feedback(doc: Doc, same_as: str | None = None) -> None:
 
 
 def find_scorer(nlp: Language) -> ParagraphScorer | None:
-    return next((pipe for _, pipe in nlp.components if isinstance(pipe, ParagraphScorer)), None)
+    pipes: list[object] = [pipe for _, pipe in nlp.components]
+    return next((pipe for pipe in pipes if isinstance(pipe, ParagraphScorer)), None)
 
 
 def _cap_scores(doc: Doc, low: float, high: float) -> None:

@@ -41,7 +41,7 @@ def find_copies(signatures: Sequence[bytes | None], writers: Sequence[str]) -> d
         return {}
     hashes = np.frombuffer(b"".join(filter(None, signatures)), dtype=np.int32).reshape(len(places), -1)
     numbers = {name: number for number, name in enumerate(sorted(set(writers)))}
-    writer_of = np.array([numbers[writers[place]] for place in places])
+    writer_of = np.array([numbers[writers[place]] for place in places.tolist()])
     best, partners = np.zeros(len(places)), np.zeros(len(places), dtype=int)
     for band in np.split(hashes, _BANDS, axis=1):
         keys = band @ _MULTIPLIERS[:_BAND_HASHES, 0]

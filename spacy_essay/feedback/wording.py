@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from spacy.attrs import IS_ALPHA, LIKE_NUM, LOWER, SUFFIX
 from spacy.lang.en.stop_words import STOP_WORDS
-from spacy.strings import hash_string
+from spacy.strings import get_string_id  # type: ignore[attr-defined]
 from spacy.tokens import Doc
 
 from ..arrays import Ints
@@ -44,9 +44,9 @@ _LISTS = {
 _KINDS: dict[int, int] = defaultdict(int)
 for kind, words in _LISTS.items():
     for word in words.split():
-        _KINDS[hash_string(word)] |= kind.value
+        _KINDS[get_string_id(word)] |= kind.value
 # "need" and "agreed" end alike, so "-eed" says nothing.
-_PAST_ENDINGS = np.unique([np.uint64(hash_string(f"{letter}ed")) for letter in ascii_lowercase.replace("e", "")])
+_PAST_ENDINGS = np.unique([np.uint64(get_string_id(f"{letter}ed")) for letter in ascii_lowercase.replace("e", "")])
 
 
 class Wording(NamedTuple):
@@ -68,7 +68,8 @@ def read_wording(doc: Doc) -> Wording:
     tokens = doc.to_array([LOWER, SUFFIX, IS_ALPHA, LIKE_NUM])
     hashes, endings, is_word, _ = tokens[tokens[:, 2] | tokens[:, 3] > 0].T
     kinds = np.array([_KINDS.get(word, 0) for word in hashes.tolist()], dtype=np.int64)
-    kinds |= among(endings, _PAST_ENDINGS) * Kind.PAST.value | (is_word == 0) * Kind.FIGURES.value
+    kinds[among(endings, _PAST_ENDINGS)] |= Kind.PAST.value
+    kinds[is_word == 0] |= Kind.FIGURES.value
     words = hashes.astype(np.int64)
     runs, keywords = _read_prompt(doc._.prompt or "")
     return Wording(words, kinds, copied(words, runs, _COPIED_RUN), among(words, keywords))
@@ -78,5 +79,5 @@ def read_wording(doc: Doc) -> Wording:
 def _read_prompt(prompt: str) -> tuple[Ints, Ints]:
     # Word endings such as 's are tokens of their own in the essay, and are not counted there.
     words = re.findall(r"\w+", re.sub(r"n?['’](?:t|s|re|ve|ll|d|m)\b", "", prompt.lower()))
-    hashes = np.array([hash_string(word) for word in words], dtype=np.uint64).astype(np.int64)
+    hashes = np.array([get_string_id(word) for word in words], dtype=np.uint64).astype(np.int64)
     return np.unique(run_keys(hashes, _COPIED_RUN)), np.unique(hashes[[word not in STOP_WORDS for word in words]])
