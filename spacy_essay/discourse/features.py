@@ -29,7 +29,7 @@ class StructuralFeatures:
 
     def __call__(self, doc: Doc) -> Floats:
         sentences, paragraph_of = list(doc.spans[SENTENCES]), paragraph_of_sentences(doc)
-        is_word = ~doc.to_array([IS_PUNCT, IS_SPACE]).any(axis=1)
+        is_word: Ints = doc.to_array([IS_PUNCT, IS_SPACE]).sum(axis=1) == 0
         at = np.arange(len(sentences))
         return np.column_stack(
             [

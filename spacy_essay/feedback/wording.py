@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from spacy.attrs import IS_ALPHA, LIKE_NUM, LOWER, SUFFIX
 from spacy.lang.en.stop_words import STOP_WORDS
-from spacy.strings import get_string_id  # type: ignore[attr-defined]
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
 from ..arrays import Ints
@@ -65,7 +65,7 @@ class Wording(NamedTuple):
 
 
 def read_wording(doc: Doc) -> Wording:
-    tokens = doc.to_array([LOWER, SUFFIX, IS_ALPHA, LIKE_NUM])
+    tokens: Ints = doc.to_array([LOWER, SUFFIX, IS_ALPHA, LIKE_NUM])
     hashes, endings, is_word, _ = tokens[tokens[:, 2] | tokens[:, 3] > 0].T
     kinds = np.array([_KINDS.get(word, 0) for word in hashes.tolist()], dtype=np.int64)
     kinds[among(endings, _PAST_ENDINGS)] |= Kind.PAST.value
