@@ -101,10 +101,10 @@ def test_the_cut_lies_midway_between_the_two_centres():
     assert flags(scores[::-1]) == [True] * 4 + [False] * 8
 
 
-def test_the_lower_window_keeps_two_windows_from_the_densest():
-    # The gaps shrink all the way up, so only that limit stops it: at the fifth and sixth scores.
+def test_the_lower_window_keeps_two_tenths_from_the_densest():
+    # The gaps shrink all the way up, so only that limit stops it: at the third and fourth scores.
     scores = 1 - np.cumsum(range(10)) / 100
-    assert LocalDensity().cut(scores) == pytest.approx((0.995 + 0.875) / 2)
+    assert LocalDensity().cut(scores) == pytest.approx((0.995 + 0.955) / 2)
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,7 @@ def literal_cut(scores):
         return Fraction(1 + size**2) / (1 + sum(abs(a - b) for a, b in combinations(window, 2)))
 
     on = max(windows, key=density)
-    allowed = windows[windows.index(on) + 2 * size :]
+    allowed = windows[windows.index(on) + 2 * (len(scores) // 10) :]
     if not allowed:
         return None
     off = allowed.pop()

@@ -39,15 +39,16 @@ class LocalDensity:
         return np.zeros(len(scores), dtype=bool) if cut is None else scores < cut
 
     def cut(self, scores: Floats) -> float | None:
-        """None where the scores are too few for a window, or no window fits below the densest."""
+        """None where the scores are too few for a window, or the densest is too near the bottom."""
         if len(scores) < self.windows:
             return None
-        falling, size = np.sort(scores)[::-1], max(2, len(scores) // self.windows)
+        falling, stride = np.sort(scores)[::-1], len(scores) // self.windows
+        size = max(2, stride)  # One score has no density.
         densities = window_densities(falling, size)
         on, off = int(np.argmax(densities)), len(densities) - 1
-        if off < on + 2 * size:
+        if off < on + 2 * stride:
             return None
-        while off > on + 2 * size and densities[off - 1] >= densities[off]:
+        while off > on + 2 * stride and densities[off - 1] >= densities[off]:
             off -= 1
         return float(falling[[on, on + size - 1, off, off + size - 1]].mean())
 
