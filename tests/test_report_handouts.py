@@ -109,6 +109,14 @@ def test_a_second_run_replaces_handouts_and_nothing_else(tmp_path):
     assert (len(pages), pages["a.html"], "Class report" in pages["b.html"]) == (5, "<p>An essay.", True)
 
 
+def test_namesakes_never_get_each_others_answers_while_drafts_stay_together(tmp_path):
+    texts = ["Zoos are cruel to lions.", "Zoos are cruel to lions and bears.", "I love the penguins there."]
+    assert write_handouts(tmp_path, [record("e", author="A", text=text, paragraphs=[]) for text in texts]) == 2
+    first, second = ((tmp_path / name).read_text(encoding="utf-8") for name in ("A.html", "A [2].html"))
+    assert [text in first for text in texts] == [True, True, False]
+    assert [text in second for text in texts] == [False, False, True]
+
+
 def test_handouts_need_a_folder_of_their_own(tmp_path):
     (tmp_path / "class.csv").touch()
     check_handouts(tmp_path / "handouts", [tmp_path / "class.csv", tmp_path / "report.html"])

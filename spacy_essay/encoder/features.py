@@ -76,7 +76,7 @@ def _likeness(meanings: Floats, paragraph_of: Ints) -> list[Floats]:
         to_essay - to_essay.mean(),
         np.full(count, to_essay.mean()),
         to_previous,
-        np.append(to_previous[1:], 0),
+        np.concatenate([to_previous[1:], [0.0]]),
         across,
         to_stretch(index - 3, index),
         to_stretch(index, index + 4),

@@ -50,7 +50,7 @@ def read_labels(doc: Doc, sentences: Sequence[Bounds]) -> Labelling:
     covering = most_covering(sentences, [(spans[at].start_char, spans[at].end_char) for at in kept])
     rows = np.array([-1 if at is None else kept[at] for at in covering], dtype=int)
     padded = np.vstack([probabilities, np.zeros(len(LABELS))])
-    return Labelling(np.append(labels, -1)[rows], np.append(confidences, 0)[rows], padded[rows])
+    return Labelling(np.concatenate([labels, [-1]])[rows], np.concatenate([confidences, [0]])[rows], padded[rows])
 
 
 def is_fully_labelled(candidates: Any) -> bool:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,16 +38,34 @@ def check_handouts(folder: Path, other_files: Iterable[Path]) -> None:
 
 def write_handouts(folder: Path | str, records: Iterable[Record]) -> int:
     """Returns how many files were written. An essay that could not be analysed has no advice, and is left out."""
-    pupils: dict[str | int, tuple[str, list[Sheet]]] = {}
-    for number, record in enumerate(records):
+    pupils: list[_Pupil] = []
+    latest: dict[str | None, _Pupil] = {}
+    for record in records:
         if "error" not in record:
             # Only an author shows that two essays are one pupil's: ids may repeat.
-            _, sheets = pupils.setdefault(record.get("author") or number, (name_of(record), []))
-            sheets.append(_sheet(record))
+            author = record.get("author")
+            if not author or author not in latest or not latest[author].may_have_written(record):
+                latest[author] = _Pupil(name_of(record), [], {})
+                pupils.append(latest[author])
+            latest[author].sheets.append(_sheet(record))
+            latest[author].answers[record.get("prompt")] = record["text"]
     names = _FileNames(Path(folder))
-    for name, sheets in pupils.values():
-        write_page(names.take(name), "handout.html", name=name, sheets=sheets)
+    for pupil in pupils:
+        write_page(names.take(pupil.name), "handout.html", name=pupil.name, sheets=pupil.sheets)
     return len(pupils)
+
+
+class _Pupil(NamedTuple):
+    name: str
+    sheets: list[Sheet]
+    answers: dict[str | None, str]  # By prompt.
+
+    def may_have_written(self, record: Record) -> bool:
+        """A second answer to a prompt that is no draft of the first may be a namesake's, and must not reach them."""
+        if (earlier := self.answers.get(record.get("prompt"))) is None:
+            return True
+        first, second = (set(pairwise(text.lower().split())) for text in (earlier, record["text"]))
+        return 2 * len(first & second) >= min(len(first), len(second))
 
 
 def _sheet(record: Record) -> Sheet:
