@@ -32,6 +32,8 @@ _ENOUGH_CONTENT = (2, 9)
 _EXCEPTION_MARGIN = 6
 # Where even the usual essay hardly echoes the prompt, the prompt says little of what belongs. Both are in log odds.
 _VAGUE_FOR_COHORT, _CAUTION = (0.5, 3), 1.5
+# The same holds for a bare title where no class shows what it stands for.
+_CAUTION_ALONE = 0.7
 
 
 @registry.misc("spacy_essay.LearnedRelevance.v1")
@@ -69,7 +71,7 @@ class LearnedRelevance:
 
     def _relevance(self, essays: Sequence[Summary], asked: Prompt) -> Floats:
         log_odds = np.array([essay.log_odds for essay in essays])
-        relevance = sigmoid(log_odds)
+        relevance = sigmoid(log_odds + _CAUTION_ALONE * asked.is_title)
         if len(essays) >= MIN_COHORT:
             each, whole = cohort_features(essays, asked)
             right_prompt = 1 - asked.definiteness * sigmoid(-self.judges["cohort"](whole))

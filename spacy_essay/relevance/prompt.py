@@ -29,6 +29,7 @@ _OPEN = re.compile(
     re.IGNORECASE,
 )
 _COPIED_RUN = 12
+_TITLE_PIECES = 10
 
 
 class Prompt(NamedTuple):
@@ -39,6 +40,7 @@ class Prompt(NamedTuple):
     runs: Ints
     length: int
     is_open: bool
+    is_title: bool  # A few words that stand for a question which is not given.
     definiteness: float  # From 0 for "Essay 2" to 1 for a prompt that names a subject.
 
     def copied(self, pieces: Ints) -> Ints:
@@ -60,5 +62,6 @@ def read_prompt(text: str, lexicon: Lexicon) -> Prompt:
         np.unique(run_keys(pieces, _COPIED_RUN)),
         len(pieces),
         bool(_OPEN.search(text)),
+        len(pieces) <= _TITLE_PIECES and not text.endswith(("?", ".", "!")),
         float(np.clip(2 * weights[~is_instruction].sum() - 0.4, 0, 1)),
     )
