@@ -17,7 +17,7 @@ vars:
   rater: ann1  # For score-sheet.
   encoder: sentence-transformers/all-MiniLM-L6-v2  # For original: a name on Hugging Face, or a folder.
   epochs: 6  # For release: passes of the encoder over PERSUADE.
-  release_steps: 2000
+  release_steps: 2000  # For release: a multiple of 500, since the heads are scored and saved that often.
   paper_corpus: training/persuade  # For paper: a folder with train.spacy, dev.spacy and test.spacy.
   paper_essays: 2000  # For paper: how many training essays are parsed and learned from.
   background: training/paper-background.txt  # For paper: the topics' corpus; "" takes the training essays.

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,8 @@ from hypothesis import settings
 from spacy_essay.corpus.record import read_corpus
 from spacy_essay.libraries import MissingLibraryError
 
+# Test files run side by side, one a core, so the commands that they start get one thread each.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 

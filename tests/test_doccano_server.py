@@ -184,7 +184,7 @@ def test_a_push_interrupted_at_any_step_can_be_repeated(doccano, server):
 
 def test_a_missing_worker_is_named_and_its_late_work_is_not_repeated(doccano, server):
     tasks, impatient = tasks_of(["One. Two."]), Server(doccano.url, "admin", doccano.password)
-    impatient.timeout = 2
+    impatient.timeout = 8
     with doccano.without_worker():
         for action in (partial(push, impatient, tasks, "late", ["ann1"]), partial(pull, impatient, "late")):
             with pytest.raises(EssayError, match="Start it with `doccano task`"):

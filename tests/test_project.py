@@ -98,7 +98,7 @@ def test_release_builds_a_pipeline_from_nothing(adapt_extra, project, starter):
     write_as_persuade(project / "data/persuade.csv", starter)
     ids = [record["id"] for record in starter]
     srsly.write_json(project / "corpus/persuade-split.json", {"dev": ids[::10], "test": ids[1::10]})
-    run_workflow(project, "release", ".", "--vars.epochs", "3", "--vars.release_steps", "100")
+    run_workflow(project, "release", ".", "--vars.epochs", "3", "--vars.release_steps", "500")
     assert lead_over_baseline(project / "metrics/release.json", "macro_f1") > 0.2
     assert spacy.load(project / "spacy_essay/model")(ESSAY)._.discourse
 
