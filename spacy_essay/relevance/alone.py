@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from thinc.api import NumpyOps
 
 from ..arrays import Floats, Ints, unit
 from ..encoder.lexicon import Lexicon
@@ -10,6 +11,7 @@ from .prompt import Prompt
 
 # Unrelated words stay below this cosine.
 _RELATED = 0.15
+_OPS: Any = NumpyOps()
 
 
 class Vocabulary(NamedTuple):
@@ -28,12 +30,17 @@ class Vocabulary(NamedTuple):
         return unit(self.weights @ self.vectors)
 
 
+def product(left: Floats, right: Floats) -> Floats:
+    """A matrix product on one thread. NumPy's would wake others, which then spin on the next process's core."""
+    return _OPS.gemm(_OPS.as_contig(left), _OPS.as_contig(right)) if left.size and right.size else left @ right
+
+
 def read_vocabulary(pieces: Ints, prompt: Prompt, lexicon: Lexicon) -> Vocabulary:
     copied = prompt.copied(pieces)
     places = np.flatnonzero((lexicon.weights[pieces] > 0) & ~copied)
     stems, uses, counts = np.unique(lexicon.stems[pieces[places]], return_inverse=True, return_counts=True)
     vectors = lexicon.vectors(stems)
-    closeness = np.maximum(vectors @ prompt.vectors.T - _RELATED, 0) / (1 - _RELATED)
+    closeness = np.maximum(product(vectors, prompt.vectors.T) - _RELATED, 0) / (1 - _RELATED)
     weights = (lexicon.weights[stems] * counts**0.75).astype(np.float32)
     return Vocabulary(stems, weights, vectors, closeness, uses, places, min(1, int(copied.sum()) / prompt.length))
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Ints, unit
-from .alone import Vocabulary, bearing, prompt_features
+from .alone import Vocabulary, bearing, product, prompt_features
 from .prompt import Prompt
 
 # Below this weight of content, about two sentences, a paragraph says too little to judge.
@@ -25,7 +25,7 @@ def drift_features(words: Vocabulary, paragraph_of_piece: Ints, prompt: Prompt) 
     relevance = bags @ on_prompt / content
     # The rest of the essay counts as far as it is on the prompt, so two stray paragraphs cannot vouch for each other.
     trust = (relevance / (relevance.max() + 1e-6))[:, None] ** 2 + 1e-3
-    spaces = [unit(np.sqrt(bags)), unit(bags @ words.vectors)]
+    spaces = [unit(np.sqrt(bags)), unit(product(bags, words.vectors))]
     likeness = [np.einsum("ij,ij->i", s, unit((trust * s).sum(axis=0) - trust * s)) for s in spaces]
     signs = [np.sqrt(relevance), spaces[1] @ prompt.meaning, ((bags > 0) * on_prompt).max(axis=1), *likeness]
     columns = [
