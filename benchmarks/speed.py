@@ -25,6 +25,7 @@ from threadpoolctl import threadpool_limits
 from spacy_essay import Analyzer, screen
 from spacy_essay.corpus.persuade import read_persuade, split_persuade
 from spacy_essay.pipeline import prompted
+from spacy_essay.segmentation import segment
 
 Essays = list[tuple[str, str]]
 COMMAND = [sys.executable, "-m", "spacy_essay"]
@@ -40,8 +41,7 @@ def one_core(essays: Essays) -> None:
 
     ours, peer = spacy.load("spacy_essay"), spacy.load("en_core_web_sm")
     embedder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
-    splitter = spacy.load("spacy_essay", enable=["essay_segmenter"])
-    sentences = {text: [span.text for span in splitter(text).spans["sentences"]] for text, _ in essays[::4]}
+    sentences = {text: [text[slice(*s)] for paragraph in segment(text) for s in paragraph] for text, _ in essays[::4]}
     runs: dict[str, Callable[[Essays], object]] = {
         "spacy_essay, with screen": lambda part: screen(ours, ours.pipe(prompted(ours, *essay) for essay in part)),
         "en_core_web_sm": lambda part: list(peer.pipe((text for text, _ in part), batch_size=16)),
