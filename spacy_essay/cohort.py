@@ -1,7 +1,7 @@
 """Judge essays beside one another, or a late one beside a cohort that was saved."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -64,7 +64,8 @@ class Cohort:
 
     @classmethod
     def of_members(cls, nlp: Language, members: Sequence[Member]) -> Self:
-        kept, counts = [], defaultdict(int)  # type: list[Member], dict[str, int]
+        kept: list[Member] = []
+        counts: Counter[str] = Counter()
         # By a hash, so that the sample is fair and does not depend on the essays' order.
         for member in sorted(members, key=lambda m: hashlib.sha256(srsly.msgpack_dumps(m.summary)).digest()):
             prompt = member.summary[0] if member.summary else ""

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from .. import printing
+
 # Kinds that mean someone's work did not reach the corpus, or an essay did not reach doccano.
 _LOSSES = ("unknown label", "conflict", "unplaced", "unreadable")
 _ADVICE = {
@@ -37,7 +39,7 @@ def quoted(text: str, start: int, end: int) -> str:
 
 def printable(line: str) -> str:
     """Users' text must not steer the terminal."""
-    return "".join(character if character.isprintable() else "?" for character in line)
+    return printing.printable(line, "?")
 
 
 def show_problems(problems: Sequence[Problem]) -> bool:

@@ -9,6 +9,7 @@ from rich.table import Table
 
 from ..corpus.record import Record
 from ..feedback.codes import ADVICE, WARNINGS
+from ..printing import printable
 
 _ROWS = 40
 _FAILURES = 10
@@ -45,7 +46,7 @@ class Summary:
         for heading in ("Essay", "On topic", "Structure", "Feedback", "About"):
             table.add_column(heading, overflow="fold")
         for row in (self.flagged + self.others)[:_ROWS]:
-            table.add_row(*map(_printable, row), style="bold" if row in self.flagged else None)
+            table.add_row(*map(printable, row), style="bold" if row in self.flagged else None)
         if analysed:
             console.print(table, "")
         if analysed > _ROWS:
@@ -56,13 +57,13 @@ class Summary:
         if self.counts["no_prompt"]:
             console.print(f"{self.counts['no_prompt']:,} had no prompt, so relevance was not judged. Use --prompt.")
         for prompt in sorted(self.doubtful_prompts):
-            console.print(_printable(f"{prompt[:60]!r}: {WARNINGS['prompt-may-be-wrong'].message}"), style="bold")
+            console.print(printable(f"{prompt[:60]!r}: {WARNINGS['prompt-may-be-wrong'].message}"), style="bold")
         for failure in self.failures[:_FAILURES]:
-            console.print(_printable(f"Failed: {failure}"), style="red")
+            console.print(printable(f"Failed: {failure}"), style="red")
         if len(self.failures) > _FAILURES:
             console.print(f"... and {len(self.failures) - _FAILURES:,} more.", style="red")
         for output in written:
-            console.print(_printable(f"Wrote {output}."))
+            console.print(printable(f"Wrote {output}."))
 
 
 def _row(record: Record, warnings: list[str]) -> tuple[str, ...]:
@@ -74,8 +75,3 @@ def _row(record: Record, warnings: list[str]) -> tuple[str, ...]:
         ", ".join(warnings or dict.fromkeys(ADVICE[item["code"]].title for item in record["feedback"] or ())),
         ", ".join(word[:20] for word, _ in record["topic_words"][:3]),
     )
-
-
-def _printable(text: str) -> str:
-    """Users' text must not send escape sequences to the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -11,6 +11,7 @@ from ..corpus.record import Record
 from ..errors import EssayError
 from ..feedback.codes import Message
 from ..files.writing import check_folder
+from ..printing import printable
 from .passages import Paragraph, cut_up
 from .rendering import is_own_page, write_page
 from .triage import advice_in, name_of
@@ -88,9 +89,8 @@ class _FileNames:
     def take(self, name: str) -> Path:
         from pathvalidate import sanitize_filename
 
-        printable = "".join(letter if letter.isprintable() else " " for letter in unicodedata.normalize("NFC", name))
         # Without brackets, no pupil's name is another's with its count.
-        plain = printable.replace("[", "(").replace("]", ")").lstrip(". ")
+        plain = printable(unicodedata.normalize("NFC", name)).replace("[", "(").replace("]", ")").lstrip(". ")
         stem = sanitize_filename(plain, replacement_text="-", max_len=_NAME_BYTES).strip(". ") or "essay"
         while True:
             self.used[stem.casefold()] += 1
