@@ -12,8 +12,8 @@ from .components.storage import SHIPPED
 from .corpus.record import Record
 from .errors import EssayError
 from .files.essay import Essay
+from .parallel.processors import usable_processors
 from .pipeline import analyzed, load_named
-from .processors import usable_processors
 from .results import after_screening, new_record, predictions
 
 

@@ -7,7 +7,7 @@ from conftest import ESSAY, PROMPT, STRANGER, prompted
 
 import spacy_essay
 from spacy_essay import Analyzer, Cohort, EssayError
-from spacy_essay.processors import usable_processors
+from spacy_essay.parallel.processors import usable_processors
 
 
 @pytest.fixture(scope="module")

@@ -18,8 +18,8 @@ from ..files.prompting import with_prompt
 from ..files.reading import find_files, read_essays
 from ..files.summary import Summary
 from ..files.writing import check_output
+from ..parallel.processors import usable_processors
 from ..pipeline import load_named
-from ..processors import usable_processors
 from ..report.handouts import check_handouts, write_handouts
 from ..structure.organisation import ELEMENTS
 from .journal import open_journal

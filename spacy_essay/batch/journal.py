@@ -8,13 +8,16 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import srsly
 from spacy.language import Language
+from srsly.msgpack import Packer, Unpacker
 
 from .. import __version__
 from ..corpus.record import Record
 from ..errors import EssayError
 from ..files.essay import Essay
+
+# Kept, because srsly searches the entry points each time that it makes one.
+_PACKER = Packer(use_bin_type=True)
 
 
 class Entry(NamedTuple):
@@ -25,7 +28,7 @@ class Entry(NamedTuple):
 
     @classmethod
     def of(cls, predictions: Record, summary: Any = None, signature: bytes | None = None) -> "Entry":
-        return cls(json.dumps(predictions), srsly.msgpack_dumps((summary, signature)))
+        return cls(json.dumps(predictions), _PACKER.pack((summary, signature)))
 
 
 class Journal:
@@ -33,6 +36,7 @@ class Journal:
 
     def __init__(self, database: sqlite3.Connection, pipeline: bytes) -> None:
         self.database, self.pipeline = database, pipeline
+        self._unpacker = Unpacker(raw=False, use_list=False)
         # A commit then survives a killed process without waiting for the disk, and a power cut at worst loses it.
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = NORMAL")
@@ -55,7 +59,8 @@ class Journal:
 
     def for_screening(self, key: bytes) -> tuple[Any, bytes | None]:
         """The essay's relevance summary and wording signature."""
-        return tuple(srsly.msgpack_loads(self._value("for_screening", key), use_list=False))
+        self._unpacker.feed(self._value("for_screening", key))
+        return tuple(self._unpacker.unpack())
 
     def _value(self, column: str, key: bytes) -> Any:
         row = self.database.execute(f"SELECT {column} FROM essays WHERE key = ?", (key,)).fetchone()
