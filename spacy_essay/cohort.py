@@ -3,17 +3,19 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
+from srsly.msgpack import Packer
 
 from .components.relevance import PromptRelevance
 from .corpus.record import FORMAT, check_format
 from .errors import EssayError
-from .feedback.copies import find_copies, writer
+from .feedback.copies import SignatureIndex, find_copies, writer
 from .files.writing import replacing
 from .relevance.method import Verdict
 
@@ -66,8 +68,9 @@ class Cohort:
     def of_members(cls, nlp: Language, members: Sequence[Member]) -> Self:
         kept: list[Member] = []
         counts: Counter[str] = Counter()
+        packer = Packer(use_bin_type=True)
         # By a hash, so that the sample is fair and does not depend on the essays' order.
-        for member in sorted(members, key=lambda m: hashlib.sha256(srsly.msgpack_dumps(m.summary)).digest()):
+        for member in sorted(members, key=lambda m: hashlib.sha256(packer.pack(m.summary)).digest()):
             prompt = member.summary[0] if member.summary else ""
             counts[prompt] += 1
             kept.append(member if counts[prompt] <= _KEPT_A_PROMPT else member._replace(summary=None))
@@ -80,7 +83,12 @@ class Cohort:
             for at, member in enumerate(late):
                 if member.summary:
                     verdicts[at] = relevance.judge([*self.summaries.get(member.summary[0], ()), member.summary])[-1]
-        return list(map(Judgement, verdicts, _same_as([*late, *self.members])))
+        near = [self.members[at] for at in self._index.near([member.signature for member in late])]
+        return list(map(Judgement, verdicts, _same_as([*late, *near])))
+
+    @cached_property
+    def _index(self) -> SignatureIndex:
+        return SignatureIndex([member.signature for member in self.members])
 
     def check(self, nlp: Language) -> None:
         if self.method != _method_of(nlp):

@@ -5,7 +5,7 @@ import srsly
 from conftest import ESSAY, prompted
 
 from spacy_essay import EssayError, to_record
-from spacy_essay.corpus.converting import write_docbin
+from spacy_essay.corpus.converting import convert_corpus
 from spacy_essay.corpus.gold import gold_doc
 from spacy_essay.corpus.parts import split_corpus
 from spacy_essay.corpus.persuade import persuade_records, read_persuade
@@ -25,8 +25,9 @@ def test_the_starter_corpus_says_who_made_it(starter):
 def test_a_prediction_is_gold_only_once_corrected(nlp, tmp_path):
     record = to_record(nlp, nlp(prompted(nlp, ESSAY)), "e1")
     del record["paragraphs"][1]["source"]
+    srsly.write_jsonl(tmp_path / "corrected.jsonl", [record])
     with pytest.raises(EssayError, match="never gold"):
-        write_docbin(tmp_path / "train.spacy", [record])
+        convert_corpus(tmp_path / "corrected.jsonl", tmp_path / "train.spacy")
     record["sentences"][2] |= {"label": "TST", "source": "first marker"}
     srsly.write_jsonl(tmp_path / "corrected.jsonl", [record, {"id": "e2", "error": "The essay is empty."}])
     (doc,) = [gold_doc(nlp, record) for record in read_corpus(tmp_path)]

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from spacy_essay import EssayError, analyze, to_record
 from spacy_essay.cli import app
-from spacy_essay.corpus.converting import write_docbin
+from spacy_essay.corpus.converting import make_docbin
 from spacy_essay.corpus.gold import gold_doc
 from spacy_essay.corpus.provenance import add_trained_on, essay_hash
 from spacy_essay.evaluation.running import evaluate
@@ -126,7 +126,7 @@ def test_trained_on_essays_and_own_suggestions_are_reported(tmp_path):
     add_trained_on(nlp.meta, [essay_hash(records[0]["text"].replace(" ", "\r\n"))])
     records[1]["sentences"][0]["suggested_by"] = records[1]["sentences"][3]["suggested_by"] = "pipeline-0.0.0"
     records[0]["sentences"][0]["suggested_by"] = "older-1"
-    write_docbin(tmp_path / "test.spacy", records)
+    make_docbin(records).to_disk(tmp_path / "test.spacy")
     for corpus in (records, tmp_path / "test.spacy"):
         trained, suggested, others = evaluate(nlp, corpus).cautions()
         assert "trained on 1 of the 2 essays (full)" in trained

@@ -11,7 +11,7 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 
 from spacy_essay import EssayError, to_record
-from spacy_essay.corpus.converting import write_docbin
+from spacy_essay.corpus.converting import make_docbin
 from spacy_essay.corpus.provenance import essay_hash, trained_on
 from spacy_essay.corpus.reader import EssayCorpus
 from spacy_essay.evaluation.running import evaluate
@@ -27,7 +27,7 @@ def out_of_five(record):
 
 
 def train_paper(folder, records, classifier="RandomForest", grid=None, parser=False, **overrides):
-    write_docbin(folder / "corpus.spacy", records)
+    make_docbin(records).to_disk(folder / "corpus.spacy")
     settings = {
         "paths.train": str(folder / "corpus.spacy"),
         "paths.dev": str(folder / "corpus.spacy"),
@@ -120,7 +120,7 @@ def test_training_on_from_a_pipeline_keeps_its_hashes(paper, parts, tmp_path):
 
 
 def test_the_scorer_learns_from_held_out_labels(paper, parts, tmp_path):
-    write_docbin(tmp_path / "corpus.spacy", parts[0][:8])
+    make_docbin(parts[0][:8]).to_disk(tmp_path / "corpus.spacy")
     nlp = spacy.load(paper.path)
     examples, tagger = list(EssayCorpus(tmp_path / "corpus.spacy")(nlp)), nlp.get_pipe(TAGGER)
     tagger.initialize(lambda: examples, nlp=nlp)
@@ -150,7 +150,7 @@ def test_dss_lr_works_on_the_default_taggers_labels(nlp, parts, tmp_path):
     for name in ("essay_segmenter", "essay_encoder", TAGGER):
         own.add_pipe(name, source=nlp)
     scorer = own.add_pipe(SCORER, config={"method": {"@misc": "spacy_essay.DssLr.v1"}})
-    write_docbin(tmp_path / "corpus.spacy", parts[0][:10])
+    make_docbin(parts[0][:10]).to_disk(tmp_path / "corpus.spacy")
     scorer.initialize(lambda: EssayCorpus(tmp_path / "corpus.spacy")(own), nlp=own)
     assert 1 < own(ESSAY)._.paragraph_scores[2] <= 5
 

@@ -5,7 +5,7 @@ import spacy
 import srsly
 from conftest import ESSAY, ROOT, run
 
-from spacy_essay.corpus.converting import write_docbin
+from spacy_essay.corpus.converting import make_docbin
 
 
 def test_the_workflow_gives_the_papers_tables_for_another_corpus(tmp_path, starter):
@@ -17,8 +17,9 @@ def test_the_workflow_gives_the_papers_tables_for_another_corpus(tmp_path, start
     config = spacy.util.load_config(ROOT / "configs/paper.cfg", {"components.discourse_tagger.method.folds": 2})
     config["nlp"]["pipeline"] = ["essay_segmenter", "discourse_tagger", "paragraph_scorer"]
     config.to_disk(tmp_path / "configs/paper.cfg")
+    (tmp_path / "corpus").mkdir()
     for part, records in (("train", starter[:20]), ("dev", starter[20:22]), ("test", starter[30:35])):
-        write_docbin(tmp_path / f"corpus/{part}.spacy", records)
+        make_docbin(records).to_disk(tmp_path / f"corpus/{part}.spacy")
 
     settings = {"paper_corpus": "corpus", "background": "", "paper_essays": 14, "spancat_steps": 2}
     options = [word for name, value in settings.items() for word in (f"--vars.{name}", value)]

@@ -177,6 +177,7 @@ def test_the_background_can_be_a_text_file(tmp_path):
     ],
 )
 def test_unusable_vectors_are_named(texts, vectors, message):
+    pytest.importorskip("gensim")
     with pytest.raises(EssayError, match=message):
         build(texts[:12], named("MeanOfMaxima", vectors=vectors))
 

@@ -119,7 +119,7 @@ def test_an_endless_stream_can_be_left_and_its_workers_end(nlp):
     assert not multiprocessing.active_children()
 
 
-@pytest.mark.parametrize("method", sorted(set(multiprocessing.get_all_start_methods()) - {"fork"}))
+@pytest.mark.parametrize("method", sorted({"spawn", "forkserver"} & set(multiprocessing.get_all_start_methods())))
 def test_workers_need_no_fork(method, zoos, tmp_path):
     (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, zoos)))
     subprocess.run([sys.executable, "-c", STARTED_BY, method], cwd=tmp_path, check=True)

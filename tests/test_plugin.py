@@ -10,7 +10,7 @@ import srsly
 from confection import Config
 from conftest import PROMPT, ROOT, STRANGER, run
 
-from spacy_essay.corpus.converting import write_docbin
+from spacy_essay.corpus.converting import make_docbin
 
 BLOCKS = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/plugins.md").read_text(encoding="utf-8"), re.DOTALL))
 
@@ -42,7 +42,7 @@ def test_the_documented_plugin_trains_and_loads(tmp_path, monkeypatch, starter):
     config["nlp"]["pipeline"].remove("topic_words")
     config["components"]["prompt_relevance"]["method"].update(spelling=False, lemmas=False)
     config.to_disk(tmp_path / "extras.cfg")
-    write_docbin(tmp_path / "corpus.spacy", starter[::3])
+    make_docbin(starter[::3]).to_disk(tmp_path / "corpus.spacy")
     paths = ["--paths.train", "corpus.spacy", "--paths.dev", "corpus.spacy"]
     succeed("train", "extras.cfg", "-o", "trained", *paths, module="spacy", cwd=tmp_path)
 

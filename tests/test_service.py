@@ -1,4 +1,7 @@
 import multiprocessing
+import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -75,3 +78,24 @@ def test_a_cohort_from_another_model_or_a_broken_file_is_refused(nlp, tmp_path):
         (tmp_path / "a.cohort").write_bytes(content)
         with pytest.raises(EssayError, match="not a saved cohort"):
             Cohort.load(tmp_path / "a.cohort")
+
+
+def test_a_late_copy_names_its_source_among_many(nlp, starter):
+    ids = [record["id"] for record in starter]
+    late = Analyzer(nlp, cohort=Cohort.of(nlp, nlp.pipe(["Too short.", *(r["text"] for r in starter)]), ["0", *ids]))
+
+    def sources(text, id):
+        return [item["other"] for item in late(text, id=id)["feedback"] if item["code"] == "near-duplicate"]
+
+    copied = starter[7]["text"].replace(" the ", " a ", 3)
+    assert sources(copied, "late") == [ids[7]]
+    assert sources(copied, ids[7]) == sources(ESSAY, "late") == sources("Too short.", "late") == []
+    assert "error" not in Analyzer(nlp, cohort=Cohort.of(nlp, []))(ESSAY)
+
+
+def test_onnx_runtime_keeps_no_device_id_or_reports(tmp_path):
+    program = "import spacy_essay; assert spacy_essay.Analyzer()('Zoos should close.')['sentences']"
+    # A bare environment, since this process has already turned the reports off in its own.
+    bare = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
+    subprocess.run([sys.executable, "-c", program], env=bare | {"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.iterdir())

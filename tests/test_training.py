@@ -5,7 +5,7 @@ from conftest import ROOT
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 
-from spacy_essay.corpus.converting import write_docbin
+from spacy_essay.corpus.converting import make_docbin
 from spacy_essay.discourse.decoding import decode, fit_temperature, partial_loss
 from spacy_essay.encoder.network import Encoder
 from spacy_essay.evaluation.metrics import calibration_error
@@ -20,7 +20,7 @@ def out_of_five(record):
 @pytest.mark.parametrize("start_from", [None, "spacy_essay"])
 def test_heads_overfit_save_and_reload(zoos, tmp_path, monkeypatch, start_from):
     records, corpus = [out_of_five(record) for record in zoos[2:7]], tmp_path / "corpus.spacy"
-    write_docbin(corpus, records)
+    make_docbin(records).to_disk(corpus)
     encoded, encode = [], Encoder.encode
     monkeypatch.setattr(
         Encoder, "encode", lambda self, texts, *rest: encoded.append(texts[0]) or encode(self, texts, *rest)

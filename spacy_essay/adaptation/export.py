@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from onnxruntime.quantization import quantize_dynamic
 
 from ..encoder.features import FEATURE_COUNT
 from ..encoder.packing import pack
+from ..encoder.runtime import quantize
 
 _AXES = {
     "pieces": {0: "rows", 1: "columns"},
@@ -35,6 +35,5 @@ def export(network: torch.nn.Module) -> bytes:
             opset_version=17,
             dynamo=False,
         )
-        # Seven-bit weights cannot saturate on processors without VNNI, so all give the same result.
-        quantize_dynamic(exact, small, ["MatMul", "Gather", "LSTM"], per_channel=True, reduce_range=True)
+        quantize(exact, small)
         return small.read_bytes()

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from .options import IdColumn, Model, NameColumn, Prompt, PromptColumn, PromptFile, TextColumn
+
 Elements = list[str] | None
 
 
@@ -13,21 +15,21 @@ def analyze(
     inputs: Annotated[
         list[Path], Argument(help="Documents, tables, zips or folders of them; - for standard input.", allow_dash=True)
     ],
-    prompt: Annotated[str | None, Option(help="The prompt of every essay, in place of a prompt column.")] = None,
-    prompt_file: Annotated[Path | None, Option(help="A document that holds that prompt.")] = None,
+    prompt: Prompt = None,
+    prompt_file: PromptFile = None,
     output: Annotated[
         list[Path] | None, Option("--output", "-o", help="An .html, .xlsx, .csv or .jsonl file. May be repeated.")
     ] = None,
     handouts: Annotated[Path | None, Option(help="A folder for a page of advice to each pupil.")] = None,
     expect: Annotated[Elements, Option(help="An element that the task also asks for, such as concession.")] = None,
     optional: Annotated[Elements, Option(help="An element that it does not ask for, such as conclusion.")] = None,
-    text_column: Annotated[str | None, Option(help="The column with the essays.")] = None,
-    id_column: Annotated[str | None, Option(help="The column that names each essay.")] = None,
-    name_column: Annotated[str | None, Option(help="The column that names each pupil.")] = None,
-    prompt_column: Annotated[str | None, Option(help="The column with each essay's prompt.")] = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
+    name_column: NameColumn = None,
+    prompt_column: PromptColumn = None,
     save_cohort: Annotated[Path | None, Option(help="A .cohort file for the profile of these essays.")] = None,
     cohort: Annotated[Path | None, Option(help="A saved profile to judge late essays beside.")] = None,
-    model: Annotated[str, Option(help="A pipeline's package name or folder.")] = "spacy_essay",
+    model: Model = "spacy_essay",
     jobs: Annotated[int | None, Option(min=1, help="Processes. By default, one a core for a large pile.")] = None,
 ) -> None:
     """Analyse essays. Exits with 1 if some could not be analysed, and 2 if nothing was."""

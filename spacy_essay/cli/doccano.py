@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option, Typer
 
 from ..errors import EssayError
+from .options import IdColumn, Model, NameColumn, Prompt, PromptColumn, PromptFile, TextColumn
 
 if TYPE_CHECKING:
     from ..doccano import Server
@@ -50,13 +51,13 @@ def export(
     ] = None,
     exclude: Annotated[list[Path] | None, Option(help="Leave out the essays of this corpus. May be repeated.")] = None,
     seed: Annotated[int, Option(help="For the draw of the test share.")] = 0,
-    model: Annotated[str, Option(help="A pipeline's package name or folder.")] = "spacy_essay",
-    prompt: Annotated[str | None, Option(help="The prompt of every essay, in place of a prompt column.")] = None,
-    prompt_file: Annotated[Path | None, Option(help="A document that holds that prompt.")] = None,
-    text_column: Annotated[str | None, Option(help="The column with the essays.")] = None,
-    id_column: Annotated[str | None, Option(help="The column that names each essay.")] = None,
-    name_column: Annotated[str | None, Option(help="The column that names each pupil.")] = None,
-    prompt_column: Annotated[str | None, Option(help="The column with each essay's prompt.")] = None,
+    model: Model = "spacy_essay",
+    prompt: Prompt = None,
+    prompt_file: PromptFile = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
+    name_column: NameColumn = None,
+    prompt_column: PromptColumn = None,
 ) -> None:
     """Write essays as doccano tasks with suggested labels, and a label file."""
     from ..doccano.commands import export_files

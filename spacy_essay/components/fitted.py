@@ -1,6 +1,6 @@
 """What the tagger and the scorer share when a `method`, fitted in one go by `initialize`, takes the network's place."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from spacy.language import Language
@@ -21,6 +21,23 @@ class Fitted(Stored, Pipe):
         register_extensions()
         self.method, self.name = method, name
         self.cfg = {"fitted": False, **cfg}
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        start_from: str | None = None,
+    ) -> None:
+        """Fit the method to the examples, or take it as it is from the pipeline `start_from`."""
+        if start_from:
+            self.start_from(start_from)
+        else:
+            self._fit(get_examples(), nlp)
+            self.cfg["fitted"] = True
+
+    def _fit(self, examples: Iterable[Example], nlp: Language | None) -> None:
+        raise NotImplementedError
 
     def _is_ready(self, doc: Doc) -> bool:
         """Whether the Doc has any sentence."""

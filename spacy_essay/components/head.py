@@ -1,6 +1,6 @@
 """What the two trainable components share: a thinc model on the vectors of one particular encoder."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from spacy.language import Language
@@ -15,7 +15,7 @@ from ..extensions import register_extensions
 from ..layers import HeadModel
 from .encoder import EssayEncoder, check_encoder, find_encoder, is_encoded
 from .segmenter import EssaySegmenter
-from .storage import Stored
+from .storage import SHIPPED, Stored
 
 _SAMPLE = "This essay has one paragraph. It shows each head the width of its input."
 
@@ -38,7 +38,14 @@ class Head(Stored, TrainablePipe):
     def _is_ready(self, doc: Doc) -> bool:
         return is_encoded(doc, self.name, self.cfg["encoder"])
 
-    def _initialize_model(self, nlp: Language | None, start_from: str | None) -> None:
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        start_from: str | None = SHIPPED,
+    ) -> None:
+        """Start from the weights in the pipeline `start_from` or, if it is None, from nothing."""
         encoder = find_encoder(nlp)
         assert nlp is not None
         if start_from:

@@ -118,7 +118,7 @@ class NetworkScorer(ParagraphScorer, Head):
         start_from: str | None = SHIPPED,
     ) -> None:
         """Start from the weights in `start_from` or, if it is None, from nothing. The examples set the scale."""
-        self._initialize_model(nlp, start_from)
+        super().initialize(get_examples, nlp=nlp, start_from=start_from)
         self._fit_scale(get_examples())
 
 
@@ -136,25 +136,14 @@ class FittedScorer(ParagraphScorer, Fitted):
         for doc, found in zip(docs, scores, strict=True):
             self._annotate(doc, None if found is None else np.clip((np.asarray(found) - low) / (high - low), 0, 1))
 
-    def initialize(
-        self,
-        get_examples: Callable[[], Iterable[Example]],
-        *,
-        nlp: Language | None = None,
-        start_from: str | None = None,
-    ) -> None:
-        """Fit the method to the examples, which set the scale, or take it as it is from the pipeline `start_from`."""
-        if start_from:
-            self.start_from(start_from)
-            return
-        if not (examples := self._prepare(filter(_known_scores, get_examples()), nlp)):
+    def _fit(self, examples: Iterable[Example], nlp: Language | None) -> None:
+        if not (examples := self._prepare(filter(_known_scores, examples), nlp)):
             raise EssayError(
                 f"{self.name} has a method, which needs a corpus with gold paragraph scores to learn from. "
                 "If yours has none, take it out of the pipeline."
             )
         self._fit_scale(examples)
         self.method.fit([self._check_tagged(example.predicted) for example in examples], list(map(_gold, examples)))
-        self.cfg["fitted"] = True
 
 
 def _gold(example: Example) -> Floats:

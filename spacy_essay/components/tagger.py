@@ -1,6 +1,6 @@
 """`discourse_tagger`: one of nine labels for each sentence."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,6 @@ from ..layers import HeadModel
 from ..segmentation.tokens import char_bounds
 from .fitted import Fitted
 from .head import Head
-from .storage import SHIPPED
 
 
 @Language.factory(
@@ -97,16 +96,6 @@ class NetworkTagger(DiscourseTagger, Head):
         count = sum(map(len, scores))
         return sum(loss for loss, _ in parts) / count, [gradient / count for _, gradient in parts]
 
-    def initialize(
-        self,
-        get_examples: Callable[[], Iterable[Example]],
-        *,
-        nlp: Language | None = None,
-        start_from: str | None = SHIPPED,
-    ) -> None:
-        """Start from the weights in the pipeline `start_from` or, if it is None, from nothing."""
-        self._initialize_model(nlp, start_from)
-
 
 class FittedTagger(DiscourseTagger, Fitted):
     def __init__(self, method: TaggerMethod, name: str, *, label_weights: dict[str, float]) -> None:
@@ -123,23 +112,12 @@ class FittedTagger(DiscourseTagger, Fitted):
     def choose(self, logits: Floats) -> Ints:
         return decode(self._probabilities(logits), self.label_weights)
 
-    def initialize(
-        self,
-        get_examples: Callable[[], Iterable[Example]],
-        *,
-        nlp: Language | None = None,
-        start_from: str | None = None,
-    ) -> None:
-        """Fit the method to the examples, or take it as it is from the pipeline `start_from`."""
-        if start_from:
-            self.start_from(start_from)
-            return
-        examples = self._prepare(get_examples(), nlp)
+    def _fit(self, examples: Iterable[Example], nlp: Language | None) -> None:
+        examples = self._prepare(examples, nlp)
         docs, candidates = [example.predicted for example in examples], list(map(_candidates, examples))
         if not any(essay.any() for essay in candidates):
             raise EssayError(f"{self.name} has a method, which needs a corpus with gold labels to learn from.")
         held_out = self.method.fit(docs, candidates)
-        self.cfg["fitted"] = True
         self._fit_temperature(examples, held_out)
         # The scorer learns from these labels, which have the mistakes that a new essay's will have.
         self.set_annotations(docs, held_out)

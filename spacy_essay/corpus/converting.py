@@ -49,11 +49,6 @@ def convert_persuade(data: Path, output: Path, held_out: Path, fine_labels: Path
     _write_docbins(_in_folder(output, parts))
 
 
-def write_docbin(path: Path, records: Iterable[Record]) -> None:
-    """Write the gold annotations, and say how many there were."""
-    _write_docbins({path: list(records)})
-
-
 def make_docbin(records: Iterable[Record]) -> DocBin:
     nlp = spacy.blank("en")
     nlp.tokenizer = create_tokenizer()(nlp)

@@ -61,16 +61,7 @@ class Encoder:
         # A session's threads do not survive a fork, so a forked process can share only one that has none.
         key = (self.threads, os.getpid() if self.threads > 1 else 0)
         if key not in self._sessions:
-            self._sessions[key] = self._new_session()
+            from .runtime import new_session
+
+            self._sessions[key] = new_session(self.files[NETWORK_FILE], self.threads)
         return self._sessions[key]
-
-    def _new_session(self) -> Any:
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = self.threads
-        # That fused kernel is several times slower than the two that it replaces.
-        slow = ["SkipLayerNormFusion"]
-        providers = ["CPUExecutionProvider"]
-        return onnxruntime.InferenceSession(self.files[NETWORK_FILE], options, providers, disabled_optimizers=slow)

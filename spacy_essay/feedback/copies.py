@@ -1,10 +1,11 @@
 """Essays that are nearly the same as another author's, by MinHash, in time close to linear."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ..arrays import Ints
 from ..runs import run_keys
 from .trust import MIN_WORDS
 from .wording import Wording
@@ -36,15 +37,13 @@ def writer(author: str | None, id: str) -> str:
 
 def find_copies(signatures: Sequence[bytes | None], writers: Sequence[str]) -> dict[int, int]:
     """For each essay that is nearly the same as one by another writer, the index of such an essay."""
-    places = np.flatnonzero([known is not None for known in signatures])
+    places, hashes = _stacked(signatures)
     if len(places) < 2:
         return {}
-    hashes = np.frombuffer(b"".join(filter(None, signatures)), dtype=np.int32).reshape(len(places), -1)
     numbers = {name: number for number, name in enumerate(sorted(set(writers)))}
     writer_of = np.array([numbers[writers[place]] for place in places.tolist()])
     best, partners = np.zeros(len(places)), np.zeros(len(places), dtype=int)
-    for band in np.split(hashes, _BANDS, axis=1):
-        keys = band @ _MULTIPLIERS[:_BAND_HASHES, 0]
+    for keys in _band_keys(hashes):
         order = np.lexsort((writer_of, keys))
         # Sorted by writer, a bucket with two writers has a stranger to each essay at one end or the other.
         ends = np.searchsorted(keys[order], keys, "left"), np.searchsorted(keys[order], keys, "right") - 1
@@ -54,3 +53,28 @@ def find_copies(signatures: Sequence[bytes | None], writers: Sequence[str]) -> d
             closer = likeness > best[rows]
             best[rows[closer]], partners[rows[closer]] = likeness[closer], others[rows[closer]]
     return dict(zip(places[best >= _SAME].tolist(), places[partners[best >= _SAME]].tolist(), strict=True))
+
+
+class SignatureIndex:
+    """Finds the few among many signatures that `find_copies` could pair with new ones."""
+
+    def __init__(self, signatures: Sequence[bytes | None]) -> None:
+        places, hashes = _stacked(signatures)
+        keys = np.concatenate(list(_band_keys(hashes)))
+        order = np.argsort(keys)
+        self.keys, self.places = keys[order], np.tile(places, _BANDS)[order]
+
+    def near(self, signatures: Sequence[bytes | None]) -> list[int]:
+        keys = np.unique(list(_band_keys(_stacked(signatures)[1])))
+        buckets = map(slice, np.searchsorted(self.keys, keys, "left"), np.searchsorted(self.keys, keys, "right"))
+        return sorted({place for bucket in buckets for place in self.places[bucket].tolist()})
+
+
+def _stacked(signatures: Sequence[bytes | None]) -> tuple[Ints, Ints]:
+    """The places that have a signature, and a row of hashes for each."""
+    places = np.flatnonzero([known is not None for known in signatures])
+    return places, np.frombuffer(b"".join(filter(None, signatures)), dtype=np.int32).reshape(-1, len(_MULTIPLIERS))
+
+
+def _band_keys(hashes: Ints) -> Iterator[Ints]:
+    return (band @ _MULTIPLIERS[:_BAND_HASHES, 0] for band in np.split(hashes, _BANDS, axis=1))
