@@ -16,8 +16,8 @@ from .components.storage import SHIPPED, SHIPPED_PATH
 from .errors import EssayError
 from .limits import check_essay
 
-# Common words are worth keeping, for speed. Beyond this many strings, an essay's new ones go when it does.
-_KEPT_STRINGS = 40_000
+# Common words are worth keeping, for speed. Beyond this many strings, or this length of one, an essay's new ones go.
+_KEPT_STRINGS, _KEPT_LENGTH = 40_000, 200
 
 
 def load(**overrides: Any) -> Language:
@@ -72,7 +72,8 @@ def prompted(nlp: Language, text: str, prompt: str | None) -> Doc:
 def analyzed(nlp: Language, text: str, prompt: str | None) -> Iterator[Doc]:
     """A Doc that is valid only within the block, so that the vocabulary does not grow without end."""
     failure = None
-    with nlp.memory_zone() if len(nlp.vocab.strings) > _KEPT_STRINGS else nullcontext():
+    keeps = len(nlp.vocab.strings) <= _KEPT_STRINGS and max(map(len, text.split()), default=0) <= _KEPT_LENGTH
+    with nullcontext() if keeps else nlp.memory_zone():
         try:
             yield nlp(prompted(nlp, text, prompt))
         except Exception as error:  # spaCy leaves a zone open if an exception passes through it.

@@ -99,3 +99,9 @@ def test_onnx_runtime_keeps_no_device_id_or_reports(tmp_path):
     bare = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
     subprocess.run([sys.executable, "-c", program], env=bare | {"HOME": str(tmp_path)}, check=True)
     assert not list(tmp_path.iterdir())
+
+
+def test_an_endless_word_is_not_kept(analyzer):
+    word = "ab" * 500
+    assert analyzer(f"Zoos {word} close.")["text"] == f"Zoos {word} close."
+    assert word not in analyzer.nlp.vocab.strings

@@ -14,7 +14,7 @@ from ..arrays import Floats, Ints, dump_arrays, load_arrays, unit
 # Corpora hide names behind masks such as @CAPS1 and Generic_Name, which say nothing of the topic.
 _NAME_MASK = re.compile(r"@[A-Z]+\d*|\bGeneric_\w+|\b[A-Z]+_(?:NAME|PII|ADDRESS|NUMBER)\b")
 _PLAIN_MARKS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "…": "..."})
-_CACHED_WORDS = 50_000
+_CACHED_WORDS, _CACHED_LENGTH = 50_000, 30
 
 
 @dataclass
@@ -45,7 +45,13 @@ class Lexicon:
     @cached_property
     def _split_word(self) -> Callable[[str], list[int]]:
         tokenizer = self.tokenizer
-        return lru_cache(_CACHED_WORDS)(lambda word: tokenizer.encode(word, add_special_tokens=False).ids)
+
+        def split(word: str) -> list[int]:
+            return tokenizer.encode(word, add_special_tokens=False).ids
+
+        cached = lru_cache(_CACHED_WORDS)(split)
+        # A text with no spaces is one word, and a cache of those would fill the memory.
+        return lambda word: cached(word) if len(word) <= _CACHED_LENGTH else split(word)
 
     @cached_property
     def _scales(self) -> Floats:
