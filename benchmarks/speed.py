@@ -11,9 +11,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import cycle, islice
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
@@ -55,22 +56,31 @@ def one_core(essays: Essays) -> None:
 
 
 def two_cores(essays: Essays) -> None:
-    """Seconds on one core, on two, and their ratio."""
-    many = list(_distinct(essays, 5000))
+    """Seconds on one core, on two, and their ratio, each the median of five rounds."""
+    many = list(_distinct(essays, 3000))
+
+    def command(processes: int) -> None:
+        with _pinned() if processes == 1 else nullcontext():
+            _run(folder, *COMMAND, "analyze", "in.csv", "-o", "out.jsonl")
+
+    def piped(processes: int, part: Essays = many) -> None:
+        screen(nlp, nlp.pipe((prompted(nlp, *essay) for essay in part), n_process=processes))
+
+    def apart(processes: int) -> None:
+        children = [get_context("fork").Process(target=piped, args=(1, many[at::processes])) for at in range(processes)]
+        for child in children:
+            child.start()
+        for child in children:
+            child.join()
+
+    nlp = spacy.load("spacy_essay")
+    piped(1, many[:100])
+    runs = {"analyze": command, "nlp.pipe(n_process=2)": piped, "Processes that exchange nothing": apart}
     with _folder(many) as folder:
-        with _pinned():
-            one = _run(folder, *COMMAND, "analyze", "in.csv", "-o", "out.jsonl")[0]
-        two = _run(folder, *COMMAND, "analyze", "in.csv", "-o", "out.jsonl")[0]
-    row("analyze, 5,000 essays", one, two, one / two)
-
-    def piped(processes: int) -> object:
-        return screen(nlp, nlp.pipe((prompted(nlp, *essay) for essay in many[:2000]), n_process=processes))
-
-    times = []
-    for processes in (1, 2):
-        nlp = spacy.load("spacy_essay")
-        times.append(_seconds(partial(piped, processes)))
-    row("nlp.pipe(n_process=2), 2,000 essays", *times, times[0] / times[1])
+        rounds = [[[_seconds(partial(run, count)) for count in (1, 2)] for run in runs.values()] for _ in range(5)]
+    for name, pairs in zip(runs, zip(*rounds, strict=True), strict=True):
+        gains = sorted(one / two for one, two in pairs)
+        row(name, *map(median, zip(*pairs, strict=True)), median(gains), f"{gains[0]:.2f} to {gains[-1]:.2f}")
 
 
 def start(essays: Essays) -> None:

@@ -32,7 +32,9 @@ def main(data: Path, sizes: list[int]) -> None:
     for size in sizes:
         with tempfile.TemporaryDirectory() as folder:
             project = Path(folder, "project")
-            subprocess.run([sys.executable, "-m", "spacy_essay", "new-project", project], check=True, capture_output=True)
+            subprocess.run(
+                [sys.executable, "-m", "spacy_essay", "new-project", project], check=True, capture_output=True
+            )
             write_jsonl(project / "essays.jsonl", persuade_records(random.Random(0).sample(essays, size)))
             seconds, peaks = zip(*(measure(step, project) for step in STEPS), strict=True)
         row(f"{size:,}", *(f"{each:.0f} s" for each in seconds), max(peaks))

@@ -4,10 +4,12 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 from spacy.tokens.underscore import Underscore
@@ -52,6 +54,7 @@ def map_in_order(work: Work[Task, Result], tasks: Iterable[Task], processes: int
         return future.result() if task is None else work.receive(task, future.result())
 
     with ProcessPoolExecutor(processes - 1, initializer=_start, initargs=(work, Underscore.get_state())) as pool:
+        _widen_pipe(pool)
         try:
             for task in tasks:
                 if sum(not future.done() for _, future in held) < _QUEUED_A_WORKER * (processes - 1):
@@ -66,6 +69,15 @@ def map_in_order(work: Work[Task, Result], tasks: Iterable[Task], processes: int
             raise EssayError("A worker process died, perhaps for lack of memory. Try again with fewer.") from error
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _widen_pipe(pool: Any) -> None:
+    """Through a narrow pipe, a worker stands idle while this busy process takes its results a little at a time."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(AttributeError, OSError):
+            fcntl.fcntl(pool._result_queue._writer.fileno(), fcntl.F_SETPIPE_SZ, 2**20)
 
 
 def _done_here(work: Work[Task, Result], task: Task) -> Future[Result]:
