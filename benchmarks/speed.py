@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import cycle, islice
 from multiprocessing import get_context
@@ -56,29 +56,31 @@ def one_core(essays: Essays) -> None:
 
 
 def two_cores(essays: Essays) -> None:
-    """Seconds on one core, on two, and their ratio, each the median of five rounds."""
-    many = list(_distinct(essays, 3000))
+    """Seconds on one core, on two, and their ratio, each the median of five rounds; then the range of the ratio."""
+    many, nlp = list(_distinct(essays, 2000)), spacy.load("spacy_essay")
 
-    def command(processes: int) -> None:
-        with _pinned() if processes == 1 else nullcontext():
-            _run(folder, *COMMAND, "analyze", "in.csv", "-o", "out.jsonl")
+    def command() -> None:
+        _run(folder, *COMMAND, "analyze", "in.csv", "-o", "out.jsonl")
 
-    def piped(processes: int, part: Essays = many) -> None:
+    def piped(part: Essays, processes: int = 1) -> None:
         screen(nlp, nlp.pipe((prompted(nlp, *essay) for essay in part), n_process=processes))
 
-    def apart(processes: int) -> None:
-        children = [get_context("fork").Process(target=piped, args=(1, many[at::processes])) for at in range(processes)]
-        for child in children:
-            child.start()
-        for child in children:
-            child.join()
+    def forked(*jobs: tuple[Essays, int]) -> float:
+        """Each in a new process, so that no round finds its caches and memory ready."""
+        children = [get_context("fork").Process(target=piped, args=job) for job in jobs]
+        return _seconds(lambda: [child.start() for child in children] + [child.join() for child in children])
 
-    nlp = spacy.load("spacy_essay")
-    piped(1, many[:100])
-    runs = {"analyze": command, "nlp.pipe(n_process=2)": piped, "Processes that exchange nothing": apart}
+    piped(many[:20])
+    rounds = []
     with _folder(many) as folder:
-        rounds = [[[_seconds(partial(run, count)) for count in (1, 2)] for run in runs.values()] for _ in range(5)]
-    for name, pairs in zip(runs, zip(*rounds, strict=True), strict=True):
+        for _ in range(5):
+            with _pinned():
+                pinned = _seconds(command)
+            both = _seconds(command)
+            two, one, apart = forked((many, 2)), forked((many, 1)), forked((many[::2], 1), (many[1::2], 1))
+            rounds.append([(pinned, both), (one, two), (one, apart)])
+    names = "analyze", "nlp.pipe(n_process=2)", "Two processes that exchange nothing"
+    for name, pairs in zip(names, zip(*rounds, strict=True), strict=True):
         gains = sorted(one / two for one, two in pairs)
         row(name, *map(median, zip(*pairs, strict=True)), median(gains), f"{gains[0]:.2f} to {gains[-1]:.2f}")
 

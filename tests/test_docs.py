@@ -16,7 +16,7 @@ def test_examples_run_and_print(page, capsys, tmp_path, monkeypatch):
         pytest.importorskip("en_core_web_sm")
     (tmp_path / "corpus").symlink_to(ROOT / "corpus")
     monkeypatch.chdir(tmp_path)
-    exec(source, {})
+    exec(source, {"__name__": "__main__"})
     assert capsys.readouterr().out
 
 
