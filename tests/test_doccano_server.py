@@ -7,7 +7,7 @@ import socket
 import subprocess
 import threading
 from functools import partial
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, HTTPServer, ThreadingHTTPServer
 
 import pytest
 from browser import browser, page  # noqa: F401
@@ -241,6 +241,27 @@ def test_another_kind_of_server_gets_one_request(status, message):
         with pytest.raises(EssayError, match=message):
             Server(f"http://127.0.0.1:{other.server_port}", "admin", "secret", timeout=5)
     assert paths == ["/v1/auth/login/"]
+
+
+def test_a_server_that_drops_kept_connections_is_no_trouble():
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version, answered = "HTTP/1.1", False
+
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.close_connection, self.answered = self.answered, True
+            if not self.close_connection:
+                self.send_response(200)
+                self.send_header("Content-Length", "12")
+                self.end_headers()
+                self.wfile.write(b'{"key": "k"}')
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as mock:
+        threading.Thread(target=mock.serve_forever, daemon=True).start()
+        try:
+            assert Server(f"http://127.0.0.1:{mock.server_port}", "admin", "secret").post("projects") == {"key": "k"}
+        finally:
+            mock.shutdown()
 
 
 def test_addresses_are_checked_without_a_connection():

@@ -117,6 +117,9 @@ class Server:
             if response.status_code < 300 or response.status_code in allow:
                 return response
             problem = self._refusal(response, f"{method} {path}")
+        finally:
+            # A kept connection may be dropped just as it is used again, and not every call is safe to repeat.
+            self._session.close()
         raise EssayError(f"The server at {self.url} {problem}.")
 
     def _refusal(self, response: requests.Response, call: str) -> str:
