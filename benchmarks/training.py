@@ -41,4 +41,4 @@ def main(data: Path, sizes: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), [int(size) for size in sys.argv[2:]] or [100, 1000, 10_000])
+    main(Path(sys.argv[1]), [int(size) for size in sys.argv[2:]] or [100, 1000, 4000])
