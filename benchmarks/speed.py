@@ -30,6 +30,7 @@ from spacy_essay.segmentation import segment
 
 Essays = list[tuple[str, str]]
 COMMAND = [sys.executable, "-m", "spacy_essay"]
+ANALYZE = [*COMMAND, "analyze", "in.csv", "-o", "out.jsonl"]
 PEER_PROGRAM = (
     "import csv, spacy; "
     "list(spacy.load('en_core_web_sm').pipe(row['text'] for row in csv.DictReader(open('in.csv', newline=''))))"
@@ -59,9 +60,6 @@ def two_cores(essays: Essays) -> None:
     """Seconds on one core, on two, and their ratio, each the median of five rounds; then the range of the ratio."""
     many, nlp = list(_distinct(essays, 2000)), spacy.load("spacy_essay")
 
-    def command() -> None:
-        _run(folder, *COMMAND, "analyze", "in.csv", "-o", "out.jsonl")
-
     def piped(part: Essays, processes: int = 1) -> None:
         screen(nlp, nlp.pipe((prompted(nlp, *essay) for essay in part), n_process=processes))
 
@@ -75,8 +73,8 @@ def two_cores(essays: Essays) -> None:
     with _folder(many) as folder:
         for _ in range(5):
             with _pinned():
-                pinned = _seconds(command)
-            both = _seconds(command)
+                pinned = _run(folder, *ANALYZE)[0]
+            both = _run(folder, *ANALYZE)[0]
             two, one, apart = forked((many, 2)), forked((many, 1)), forked((many[::2], 1), (many[1::2], 1))
             rounds.append([(pinned, both), (one, two), (one, apart)])
     names = "analyze", "nlp.pipe(n_process=2)", "Two processes that exchange nothing"
@@ -116,7 +114,7 @@ def scale(essays: Essays) -> None:
     """Seconds, essays a second, and peak megabytes in all processes together."""
     for count in (10_000, 100_000):
         with _folder(_distinct(essays, count)) as folder:
-            seconds, peak = _run(folder, *COMMAND, "analyze", "in.csv", "-o", "out.jsonl", watch=True)
+            seconds, peak = _run(folder, *ANALYZE, watch=True)
         row(f"{count:,} essays", seconds, count / seconds, peak)
 
 

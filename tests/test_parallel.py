@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import spacy
 from conftest import ESSAY, prompted
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -63,7 +63,6 @@ def pid_unless_negative(number):
     return number, os.getpid()
 
 
-@settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(["can't", "Muñoz", " ", "\n\n", "😀", ".", "gonna", "\t", "é"])).map("".join))
 def test_a_doc_arrives_whole_in_another_vocabulary(text):
     doc = BLANK(text)

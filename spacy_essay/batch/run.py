@@ -1,9 +1,9 @@
 """From a pile of essays to screened records."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 
 from spacy.language import Language
+from spacy.util import minibatch
 
 from ..cohort import Cohort, Member, screen_members
 from ..corpus.record import Record
@@ -36,8 +36,7 @@ class Run:
         self.resumed = sum(key not in self.to_do for key in self.keys)
 
     def analyze(self, processes: int = 1, advance: Callable[[int], object] = lambda count: None) -> None:
-        pending = self._pending()
-        for done in analyze_chunks(self.nlp, iter(lambda: list(islice(pending, _CHUNK_ESSAYS)), []), processes):
+        for done in analyze_chunks(self.nlp, minibatch(self._pending(), _CHUNK_ESSAYS), processes):
             self.journal.add(done)
             advance(len(done))
 
