@@ -71,6 +71,8 @@ def prompted(nlp: Language, text: str, prompt: str | None) -> Doc:
 @contextmanager
 def analyzed(nlp: Language, text: str, prompt: str | None) -> Iterator[Doc]:
     """A Doc that is valid only within the block, so that the vocabulary does not grow without end."""
+    # Before the text is split, so that an oversized one is refused at once.
+    check_essay(text)
     failure = None
     keeps = len(nlp.vocab.strings) <= _KEPT_STRINGS and max(map(len, text.split()), default=0) <= _KEPT_LENGTH
     with nullcontext() if keeps else nlp.memory_zone():
